@@ -1,0 +1,78 @@
+// Package patch describes zones and the differences between them.
+//
+// For any valid zones a and b, applying Diff(a, b) to a yields b. Equal zones
+// have equal hashes on every platform, so a client can check its copy without
+// downloading it again.
+//
+// Nothing here performs I/O or modifies its arguments. Goroutines may share a
+// Zone as long as none writes to it.
+package patch
+
+// Coord names a zone of a map. Zone (0, 0) starts at tile (0, 0).
+type Coord struct {
+	X int32 `json:"x"`
+	Y int32 `json:"y"`
+}
+
+// Locate splits a tile coordinate into a zone index and an offset within that
+// zone. The size must be positive.
+func Locate(tile, size int32) (zone, offset int32) {
+	zone, offset = tile/size, tile%size
+	if offset < 0 {
+		// Division rounds toward zero, but tile -1 lies in zone -1.
+		zone, offset = zone-1, offset+size
+	}
+	return zone, offset
+}
+
+// Hash is the first 16 bytes of the SHA-256 of a value's canonical bytes.
+type Hash [16]byte
+
+// LayerID names a layer of one map, and outlives renaming and reordering.
+type LayerID uint16
+
+// TilesetID names a tileset of one map, and outlives renumbering. It is never 0.
+type TilesetID uint16
+
+// Flip says how a tile is mirrored or turned, as in Tiled.
+type Flip uint8
+
+// The flips, in the order of the letters "hvdr".
+const (
+	FlipHorizontal Flip = 1 << iota
+	FlipVertical
+	FlipDiagonal
+	FlipRotate // by 120°, on hexagonal maps
+)
+
+// Tile is one picture of a tileset. The zero Tile is an empty cell.
+type Tile struct {
+	Tileset TilesetID `json:"tileset"`
+	Flip    Flip      `json:"flip,omitempty"`
+	Index   uint32    `json:"index"`
+}
+
+// Zone is a square of a map: all that a player needs to draw it and walk on it.
+type Zone struct {
+	Size     int32    // tiles along each side
+	Planes   []Plane  // by rising Layer; none is wholly empty
+	Decals   []Decal  // by rising Layer, then in drawing order
+	Solid    []bool   // Size×Size in rows, or nil when nothing blocks
+	Entities []Entity // by rising ID; those whose X and Y lie in this zone
+}
+
+// Plane is the part of one tile layer that lies in a zone.
+type Plane struct {
+	Layer LayerID
+	Cells []Tile // Size×Size in rows
+}
+
+// Decal is a tile that a Plane cannot hold, because it is stacked on another,
+// off the grid or see-through. It is drawn over its layer's Plane.
+type Decal struct {
+	Layer        LayerID
+	X, Y         int32 // the cell, from the zone's corner
+	DX, DY       int32 // pixels from the cell's corner
+	Tile         Tile
+	Transparency uint8 // 0 is opaque
+}

@@ -1,0 +1,50 @@
+package world
+
+import "github.com/everacre/everacre/world/move"
+
+// ID names an entity in its realm for good. It is never 0, never reused, and
+// below 2^53, so JavaScript holds it exactly.
+type ID uint64
+
+// Record is an entity as one self-contained value, as it is saved.
+type Record struct {
+	ID      ID
+	Account string // the owner of a character; empty for any other entity
+	Name    string
+	Kind    string
+
+	// Source names the map object that spawned the entity, if one did. Consumed
+	// marks such an entity as removed, so that the object does not spawn again.
+	Source   string
+	Consumed bool
+
+	Map      string
+	Position move.Vec
+	Facing   move.Facing
+	Speed    int32 // the most steps in a tick
+	Size     int32 // the side of its body, in steps
+
+	Components []RawComponent // by rising Name; shared, so never written to
+}
+
+// RawComponent is a component as JSON, whether or not this build declares it.
+type RawComponent struct {
+	Name string
+	JSON []byte
+}
+
+// Placement is where an entity is that changed in no other way.
+type Placement struct {
+	ID       ID
+	Position move.Vec
+	Facing   move.Facing
+}
+
+// Changes takes the saved world from the end of one tick to the end of a later
+// one. It names an entity at most once.
+type Changes struct {
+	NextID  ID
+	Saved   []Record
+	Moved   []Placement
+	Deleted []ID
+}
