@@ -25,9 +25,6 @@ func Locate(tile, size int32) (zone, offset int32) {
 	return zone, offset
 }
 
-// Hash is the first 16 bytes of the SHA-256 of a value's canonical bytes.
-type Hash [16]byte
-
 // LayerID names a layer of one map, and outlives renaming and reordering.
 type LayerID uint16
 
