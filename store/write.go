@@ -1,0 +1,102 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// update runs write once, in a transaction of its own. If write fails, nothing
+// changes and its error is returned as it is. A failed commit wraps ErrWrite.
+func (s *Store) update(write func(*bolt.Tx) error) error {
+	var refused error
+	err := s.db.Update(func(tx *bolt.Tx) error {
+		refused = write(tx)
+		return refused
+	})
+	if refused != nil {
+		return refused
+	}
+	if err != nil {
+		err = fmt.Errorf("%w: %w", ErrWrite, err)
+	}
+	s.noteWrite(err)
+	return err
+}
+
+// A plan reads and checks, and returns the writing that follows from it, which
+// may be nil. Its error refuses that plan alone.
+type plan func(*bolt.Tx) (write func() error, err error)
+
+type queuedWrite struct {
+	plan plan
+	done chan error
+}
+
+// writeQueue holds the small writes that arrived during a commit. Each has a
+// caller waiting for it, which bounds their number.
+type writeQueue struct {
+	mu      sync.Mutex
+	waiting []queuedWrite
+	running bool
+}
+
+// share runs p once, in a transaction that starts at once if none is running,
+// and that is otherwise shared with all who arrive meanwhile.
+func (s *Store) share(p plan) error {
+	w := queuedWrite{p, make(chan error, 1)}
+	s.queue.mu.Lock()
+	s.queue.waiting = append(s.queue.waiting, w)
+	if !s.queue.running {
+		s.queue.running = true
+		go s.drain()
+	}
+	s.queue.mu.Unlock()
+	return <-w.done
+}
+
+func (s *Store) drain() {
+	for {
+		s.queue.mu.Lock()
+		batch := s.queue.waiting
+		s.queue.waiting, s.queue.running = nil, len(batch) > 0
+		s.queue.mu.Unlock()
+		if len(batch) == 0 {
+			return
+		}
+		s.commitBatch(batch)
+	}
+}
+
+func (s *Store) commitBatch(batch []queuedWrite) {
+	refusals := make([]error, len(batch))
+	err := s.update(func(tx *bolt.Tx) error {
+		wrote := false
+		for i, w := range batch {
+			var write func() error
+			if write, refusals[i] = w.plan(tx); refusals[i] != nil || write == nil {
+				continue
+			}
+			if err := write(); err != nil {
+				return err
+			}
+			wrote = true
+		}
+		if !wrote {
+			return errNothingToWrite
+		}
+		return nil
+	})
+	for i, w := range batch {
+		if err != nil && !errors.Is(err, errNothingToWrite) {
+			// A refusal may rest on a neighbour's write, which is undone.
+			refusals[i] = err
+		}
+		w.done <- refusals[i]
+	}
+}
+
+// errNothingToWrite rolls a transaction back, to spare the disk an empty commit.
+var errNothingToWrite = errors.New("nothing to write")
