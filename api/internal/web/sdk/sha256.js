@@ -1,6 +1,7 @@
 // SHA-256 (FIPS 180-4). Browsers withhold crypto.subtle from pages served over
 // plain HTTP, as on a LAN, and its promises would slow a zone's check anyway.
 
+/** @type {number[]} */
 const primes = [];
 for (let n = 2; primes.length < 64; n++) {
   if (primes.every((p) => n % p !== 0)) primes.push(n);
