@@ -1,0 +1,177 @@
+/** @import { ImageRef, Layout, Point, Tile, TileInfo, Tileset } from "../sdk/content.js" */
+
+/** @typedef {(hash: string) => Promise<Blob>} LoadAsset */
+
+/** @typedef {{image: ImageBitmap | HTMLCanvasElement, x: number, y: number, width: number, height: number}} Picture */
+
+/**
+ * What a tile shows: one picture, or several in turn.
+ * @typedef {object} Look
+ * @property {Picture[]} frames
+ * @property {number[]} ends when each frame ends, in milliseconds; empty for a still
+ * @property {Point} offset
+ */
+
+/** @typedef {{definition: Tileset, tiles: Map<number, TileInfo>, looks: Map<string | number, Look | null>}} Sheet */
+
+/** Stands in for a tile whose image is missing, so that a builder sees where it is. */
+const MISSING_COLOR = "#c04fc060";
+
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+export function newCanvas(width, height) {
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.max(1, Math.ceil(width));
+  canvas.height = Math.max(1, Math.ceil(height));
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/** @type {(image: Picture["image"]) => Picture} */
+export const whole = (image) => ({ image, x: 0, y: 0, width: image.width, height: image.height });
+
+/** @type {(picture: Picture) => Look} */
+export const still = (picture) => ({ frames: [picture], ends: [], offset: { x: 0, y: 0 } });
+
+/** @type {(ref: ImageRef) => string} */
+const imageKey = (ref) => ref.asset + (ref.transparent ?? "");
+
+/** The pictures of one layout. */
+export class Art {
+  /** The furthest that a tile's picture lies from its cell's anchor, in pixels. */
+  reach = 0;
+  /** @type {Map<number, Sheet>} */
+  #sheets = new Map();
+  /** @type {Map<string, Promise<Picture["image"] | null>>} */
+  #loading = new Map();
+  /** @type {Map<string, Picture["image"] | null>} */
+  #images = new Map();
+
+  /**
+   * @param {Layout} layout
+   * @param {LoadAsset} loadAsset
+   * @param {Art} [previous] lends the images that it has decoded
+   */
+  static async load(layout, loadAsset, previous) {
+    const art = new Art();
+    /** @param {ImageRef | undefined} ref */
+    const loadImage = async (ref) => {
+      if (!ref) return;
+      const key = imageKey(ref);
+      const image = art.#loading.get(key) ?? (previous && previous.#loading.get(key)) ?? decode(ref, loadAsset);
+      art.#loading.set(key, image);
+      art.#images.set(key, await image);
+    };
+    /** @param {Layout["tilesets"][number]} ref */
+    const loadSheet = async (ref) => {
+      /** @type {Tileset} */
+      const definition = JSON.parse(await (await loadAsset(ref.asset)).text());
+      const { tiles = [], offset = { x: 0, y: 0 } } = definition;
+      art.#sheets.set(ref.id, { definition, tiles: new Map(tiles.map((t) => [t.index, t])), looks: new Map() });
+      let side = Math.max(definition.tile_width, definition.tile_height);
+      for (const { image } of tiles) {
+        if (image) side = Math.max(side, (image.crop ?? image).width, (image.crop ?? image).height);
+      }
+      art.reach = Math.max(art.reach, side + Math.max(Math.abs(offset.x), Math.abs(offset.y)));
+      await Promise.all([definition, ...tiles].map((owner) => loadImage(owner.image)));
+    };
+    await Promise.all([...layout.tilesets.map(loadSheet), ...layout.layers.map((layer) => loadImage(layer.image))]);
+    return art;
+  }
+
+  /**
+   * @param {Tile} tile
+   * @param {string} [tint]
+   * @returns {Look | null}
+   */
+  look(tile, tint) {
+    const sheet = this.#sheets.get(tile.tileset);
+    if (!sheet) return null;
+    const key = tint ? tile.index + tint : tile.index;
+    let look = sheet.looks.get(key);
+    if (look === undefined) {
+      const steps = sheet.tiles.get(tile.index)?.animation?.filter((step) => step.ms > 0) ?? [];
+      let end = 0;
+      look = {
+        frames: (steps.length > 0 ? steps : [tile]).map(({ index }) => tinted(this.#tilePicture(sheet, index), tint)),
+        ends: steps.length > 1 ? steps.map((step) => (end += step.ms)) : [],
+        offset: sheet.definition.offset ?? { x: 0, y: 0 },
+      };
+      sheet.looks.set(key, look);
+    }
+    return look;
+  }
+
+  /**
+   * @param {ImageRef | undefined} ref
+   * @param {string} [tint]
+   * @returns {Picture | null}
+   */
+  picture(ref, tint) {
+    const image = ref && this.#images.get(imageKey(ref));
+    return image ? tinted({ ...whole(image), ...ref.crop }, tint) : null;
+  }
+
+  /**
+   * @param {Sheet} sheet
+   * @param {number} index
+   * @returns {Picture}
+   */
+  #tilePicture({ definition, tiles }, index) {
+    const { tile_width: width, tile_height: height, columns = 0, margin = 0, spacing = 0 } = definition;
+    const info = tiles.get(index);
+    const own = this.picture(info?.image);
+    if (own) return own;
+    const sheet = info?.color ? null : this.picture(definition.image);
+    if (sheet && columns > 0) {
+      const x = sheet.x + margin + (index % columns) * (width + spacing);
+      const y = sheet.y + margin + Math.floor(index / columns) * (height + spacing);
+      return { image: sheet.image, x, y, width, height };
+    }
+    const ctx = newCanvas(width, height);
+    ctx.fillStyle = info?.color ?? MISSING_COLOR;
+    ctx.fillRect(0, 0, width, height);
+    return whole(ctx.canvas);
+  }
+}
+
+/**
+ * A failed download is an error, which a caller may retry. A file that the
+ * browser cannot decode is not: the map is drawn without it.
+ * @param {ImageRef} ref
+ * @param {LoadAsset} loadAsset
+ */
+async function decode(ref, loadAsset) {
+  const file = await loadAsset(ref.asset);
+  const image = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => null);
+  if (!image) console.warn(`This browser cannot decode the image ${ref.asset} (${file.type}).`);
+  if (!image || !ref.transparent) return image;
+
+  const ctx = newCanvas(image.width, image.height);
+  ctx.drawImage(image, 0, 0);
+  const pixels = ctx.getImageData(0, 0, image.width, image.height);
+  const { data } = pixels;
+  const key = parseInt(ref.transparent.slice(1, 7), 16);
+  for (let i = 0; i < data.length; i += 4) {
+    if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === key) data[i + 3] = 0;
+  }
+  return createImageBitmap(pixels);
+}
+
+/**
+ * Multiplies each channel by a colour's, alpha included.
+ * @param {Picture} picture
+ * @param {string} [tint] #rrggbb or #rrggbbaa
+ */
+function tinted(picture, tint) {
+  if (!tint) return picture;
+  const { image, x, y, width, height } = picture;
+  const ctx = newCanvas(width, height);
+  ctx.drawImage(image, x, y, width, height, 0, 0, width, height);
+  const pixels = ctx.getImageData(0, 0, ctx.canvas.width, ctx.canvas.height);
+  const factors = [1, 3, 5, 7].map((at) => parseInt(tint.slice(at, at + 2) || "ff", 16) / 255);
+  for (let i = 0; i < pixels.data.length; i++) pixels.data[i] *= factors[i & 3];
+  ctx.putImageData(pixels, 0, 0);
+  return whole(ctx.canvas);
+}

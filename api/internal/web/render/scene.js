@@ -1,0 +1,218 @@
+/** @import { Layer, Layout, MapObject, Tile, Zone } from "../sdk/content.js" */
+/** @import { Art } from "./art.js" */
+/** @import { Box } from "./projection.js" */
+import { Flip } from "../sdk/content.js";
+import { still } from "./art.js";
+import { cellsUnder, grow, overlap, pixelsOf, projectionOf } from "./projection.js";
+import { Sprite } from "./sprite.js";
+import { textPicture } from "./text.js";
+
+const NO_OFFSET = { x: 0, y: 0 };
+
+/** @type {(object: MapObject) => boolean} */
+const isDrawn = (object) => !object.hidden && (object.tile !== undefined || object.shape === "text");
+
+/** Lists what each layer of a map draws in a box of pixels, in Tiled's order. */
+export class Scene {
+  /** @type {Map<string, Zone>} */
+  #zones = new Map();
+  /**
+   * The sprites of layers that are not made of cells.
+   * @type {Map<Layer, Sprite[]>}
+   */
+  #loose = new Map();
+
+  /**
+   * @param {Layout} layout
+   * @param {Art} art
+   */
+  constructor(layout, art) {
+    this.layout = layout;
+    this.art = art;
+    this.projection = projectionOf(layout);
+    /** The furthest that a cell's pictures lie from it, in pixels. */
+    this.reach = art.reach;
+  }
+
+  /**
+   * @param {Iterable<Zone>} zones all that are to be drawn
+   * @returns {Box[]} the pixels that may look different now
+   */
+  setZones(zones) {
+    const before = this.#zones;
+    this.#zones = new Map(Array.from(zones, (zone) => [`${zone.x},${zone.y}`, zone]));
+    const changed = [
+      ...[...before].filter(([key, zone]) => this.#zones.get(key) !== zone),
+      ...[...this.#zones].filter(([key, zone]) => before.get(key) !== zone),
+    ].map(([, zone]) => zone);
+
+    for (const { dx, dy } of changed.flatMap((zone) => zone.decals)) {
+      this.reach = Math.max(this.reach, this.art.reach + Math.max(Math.abs(dx), Math.abs(dy)));
+    }
+    if (changed.some((zone) => zone.objects.some(isDrawn))) {
+      this.#loose.clear();
+      return [{ left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity }]; // an object has any size
+    }
+    const shift = Math.max(0, ...this.layout.layers.map(({ offset = NO_OFFSET }) => Math.hypot(offset.x, offset.y)));
+    return changed.map(({ x, y, size }) =>
+      grow(pixelsOf(this.projection, { x: x * size, y: y * size, width: size, height: size }), this.reach + shift),
+    );
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {Box} box
+   * @returns {Sprite[]}
+   */
+  sprites(layer, box) {
+    let sprites;
+    if (layer.kind === "tiles") {
+      sprites = this.#cells(layer, box);
+    } else {
+      sprites = this.#loose.get(layer) ?? (layer.kind === "image" ? this.#image(layer) : this.#objects(layer));
+      this.#loose.set(layer, sprites);
+      if (layer.repeat_x || layer.repeat_y) sprites = sprites.flatMap((sprite) => repeat(sprite, layer, box));
+    }
+    return sprites.filter((sprite) => overlap(sprite, box));
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {Box} box
+   */
+  #cells(layer, box) {
+    const { x: dx, y: dy } = layer.offset ?? NO_OFFSET;
+    const unshifted = { left: box.left - dx, top: box.top - dy, right: box.right - dx, bottom: box.bottom - dy };
+    const range = cellsUnder(this.projection, grow(unshifted, this.reach));
+    const { zone_size: size, orientation, render_order: order = "right-down" } = this.layout;
+    const rectangular = orientation === "orthogonal" || orientation === "oblique";
+    const across = rectangular && order.startsWith("left") ? -1 : 1;
+    const down = rectangular && order.endsWith("up") ? -1 : 1;
+
+    /** @type {{sprite: Sprite, row: number, column: number}[]} */
+    const found = [];
+    /** @type {Sprite[]} */
+    const decals = [];
+    for (let top = Math.floor(range.top / size) * size; top < range.bottom; top += size) {
+      for (let left = Math.floor(range.left / size) * size; left < range.right; left += size) {
+        const zone = this.#zones.get(`${left / size},${top / size}`);
+        const cells = zone?.planes.find((plane) => plane.layer === layer.id)?.cells;
+        for (let y = Math.max(top, range.top); cells && y < Math.min(top + size, range.bottom); y++) {
+          for (let x = Math.max(left, range.left); x < Math.min(left + size, range.right); x++) {
+            const tile = cells[(y - top) * size + x - left];
+            const sprite = tile && this.#cell(layer, tile, x, y, dx, dy);
+            if (sprite && overlap(sprite, box)) {
+              found.push({ sprite, row: rectangular ? y * down : sprite.depth, column: x * across });
+            }
+          }
+        }
+        for (const decal of zone?.decals ?? []) {
+          if (decal.layer !== layer.id) continue;
+          const sprite = this.#cell(layer, decal.tile, left + decal.x, top + decal.y, dx + decal.dx, dy + decal.dy);
+          if (!sprite) continue;
+          sprite.alpha *= 1 - decal.transparency / 255;
+          decals.push(sprite);
+        }
+      }
+    }
+    found.sort((a, b) => a.row - b.row || a.column - b.column);
+    return found.map(({ sprite }) => sprite).concat(decals);
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {Tile} tile
+   * @param {number} x
+   * @param {number} y
+   * @param {number} dx pixels
+   * @param {number} dy
+   */
+  #cell(layer, tile, x, y, dx, dy) {
+    const look = this.art.look(tile, layer.tint);
+    if (!look) return null;
+    const { orientation, tile_height: cellHeight } = this.layout;
+    const { flip = 0 } = tile;
+    const hexagonal = orientation === "hexagonal";
+    let { width, height } = look.frames[0];
+    if (flip & Flip.diagonal && !hexagonal) [width, height] = [height, width];
+
+    const anchor = this.projection.anchor(x, y);
+    const sprite = new Sprite(look, anchor.x + dx + look.offset.x, anchor.y + dy + look.offset.y - height, width, height);
+    sprite.alpha = layer.opacity;
+    sprite.depth = anchor.y - (orientation === "orthogonal" ? cellHeight : cellHeight / 2);
+    sprite.flip = flip & (hexagonal ? Flip.horizontal | Flip.vertical : ~Flip.rotate);
+    if (hexagonal && flip !== sprite.flip) sprite.turn((flip & Flip.diagonal ? 60 : 0) + (flip & Flip.rotate ? 120 : 0));
+    return sprite;
+  }
+
+  /** @param {Layer} layer */
+  #image(layer) {
+    const picture = this.art.picture(layer.image, layer.tint);
+    if (!picture) return [];
+    const { x, y } = layer.offset ?? NO_OFFSET;
+    // Tiled measures from the left corner of an isometric map, not from its top.
+    const left = this.layout.orientation === "isometric" ? pixelsOf(this.projection, this.layout.bounds).left : 0;
+    const sprite = new Sprite(still(picture), left + x, y, picture.width, picture.height);
+    sprite.alpha = layer.opacity;
+    sprite.depth = sprite.bottom;
+    return [sprite];
+  }
+
+  /** @param {Layer} layer */
+  #objects(layer) {
+    return [...this.#zones.values()]
+      .flatMap((zone) => zone.objects.filter((object) => object.layer === layer.id && isDrawn(object)))
+      .flatMap((object) => {
+        const sprite = this.#object(layer, object);
+        return sprite ? [{ sprite, rank: layer.ordered ? (object.order ?? 0) : sprite.depth, id: object.id }] : [];
+      })
+      .sort((a, b) => a.rank - b.rank || a.id.length - b.id.length || (a.id < b.id ? -1 : 1))
+      .map(({ sprite }) => sprite);
+  }
+
+  /**
+   * @param {Layer} layer
+   * @param {MapObject} object
+   */
+  #object(layer, object) {
+    const { tile_width: cellWidth, tile_height: cellHeight } = this.layout;
+    const width = (object.width ?? 0) * cellWidth;
+    const height = (object.height ?? 0) * cellHeight;
+    const look = object.tile ? this.art.look(object.tile, layer.tint) : still(textPicture(object.look ?? {}, width, height));
+    if (!look) return null;
+
+    const corner = this.projection.toPixel(object.x, object.y);
+    const offset = layer.offset ?? NO_OFFSET;
+    const turn = ((object.rotation ?? 0) * Math.PI) / 180;
+    const toMiddleX = width / 2 + (look.offset.x * width) / look.frames[0].width;
+    const toMiddleY = height / 2 + (look.offset.y * height) / look.frames[0].height;
+    const x = corner.x + offset.x + toMiddleX * Math.cos(turn) - toMiddleY * Math.sin(turn);
+    const y = corner.y + offset.y + toMiddleX * Math.sin(turn) + toMiddleY * Math.cos(turn);
+    const sprite = new Sprite(look, x - width / 2, y - height / 2, width, height);
+    sprite.alpha = layer.opacity;
+    sprite.flip = (object.tile?.flip ?? 0) & ~Flip.rotate;
+    sprite.depth = corner.y + height * Math.cos(turn);
+    sprite.turn(object.rotation ?? 0);
+    return sprite;
+  }
+}
+
+/**
+ * The copies of an image layer's sprite that fill a box.
+ * @param {Sprite} sprite
+ * @param {Layer} layer
+ * @param {Box} box
+ */
+function repeat({ look, x, y, width, height, alpha }, layer, box) {
+  /** @type {(repeats: boolean | undefined, at: number, step: number, from: number, to: number) => number[]} */
+  const places = (repeats, at, step, from, to) => {
+    if (!repeats) return [at];
+    const first = at + Math.floor((from - at) / step) * step;
+    return Array.from({ length: Math.ceil((to - first) / step) }, (_, i) => first + i * step);
+  };
+  return places(layer.repeat_y, y, height, box.top, box.bottom).flatMap((top) =>
+    places(layer.repeat_x, x, width, box.left, box.right).map((left) =>
+      Object.assign(new Sprite(look, left, top, width, height), { alpha }),
+    ),
+  );
+}
