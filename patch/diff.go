@@ -65,7 +65,10 @@ func ApplyLayout(a, patch []byte) ([]byte, error) {
 }
 
 // IsSnapshot reports whether a patch of a zone or a layout stands alone.
-func IsSnapshot(patch []byte) bool { return arith.NewReader(patch).Raw(1, 0) == 0 }
+func IsSnapshot(patch []byte) bool {
+	// The first decision is at even odds, so it is the first bit, inverted.
+	return len(patch) > 0 && patch[0] >= 0x80
+}
 
 func canFollow(old, next flat) bool { return !old.empty() && old.size == next.size }
 

@@ -67,9 +67,13 @@ type Plane struct {
 // Decal is a tile that a Plane cannot hold, because it is stacked on another,
 // off the grid or see-through. It is drawn over its layer's Plane.
 type Decal struct {
-	Layer        LayerID
-	X, Y         int32 // the cell, from the zone's corner
-	DX, DY       int32 // pixels from the cell's corner
-	Tile         Tile
-	Transparency uint8 // 0 is opaque
+	Layer LayerID `json:"layer"`
+	// X and Y are the cell, from the zone's corner.
+	X int32 `json:"x"`
+	Y int32 `json:"y"`
+	// DX and DY are pixels from the cell's corner.
+	DX           int32 `json:"dx,omitempty"`
+	DY           int32 `json:"dy,omitempty"`
+	Tile         Tile  `json:"tile"`
+	Transparency uint8 `json:"transparency,omitempty"` // 0 is opaque
 }
