@@ -1,0 +1,262 @@
+// Package publish joins a content folder to the database, and answers clients'
+// questions about the maps.
+//
+// A map is published in one transaction, then served, then handed to the world,
+// then announced. While its files are broken, its last good version is served.
+package publish
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/everacre/everacre/api/internal/memo"
+	"github.com/everacre/everacre/content"
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/store"
+	"github.com/everacre/everacre/world"
+)
+
+// DefaultHistory is how many revisions of each map are kept, unless set.
+const DefaultHistory = 100
+
+// Options configure a Publisher.
+type Options struct {
+	Dir     string
+	Store   *store.Store
+	History int          // revisions kept of each map; 0 is DefaultHistory
+	Log     *slog.Logger // nil discards
+
+	// Set and Withdraw tell the world, one call at a time. A change that only the
+	// server sees comes with the same revision as before. Either may be nil.
+	Set      func(*world.MapData)
+	Withdraw func(name string)
+}
+
+// Publisher keeps the database up with a content folder.
+type Publisher struct {
+	options Options
+	store   *store.Store
+	log     *slog.Logger
+	watcher *content.Watcher
+
+	writing sync.Mutex // held from a transaction to its announcement
+	started bool
+	behind  map[string]bool // maps that are newer in the database than in served
+
+	served   atomic.Pointer[map[string]*Map] // replaced, never changed
+	problems atomic.Pointer[[]content.Problem]
+	events   broadcaster
+
+	patches  *memo.Cache[patchKey, []byte]
+	computed atomic.Uint64
+	mapDiffs chan struct{} // bounds the long computations that run at once
+}
+
+// Open publishes the folder, and hands every served map to Set before it returns.
+func Open(options Options) (*Publisher, error) {
+	p, held, err := newPublisher(options)
+	if err != nil {
+		return nil, err
+	}
+	if p.watcher, err = content.Watch(options.Dir, held, sink{p}); err != nil {
+		return nil, err
+	}
+	if err := p.start(); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// newPublisher also returns the maps that the database last served.
+func newPublisher(options Options) (p *Publisher, held []string, err error) {
+	if options.History < 0 {
+		return nil, nil, fmt.Errorf("the history must keep at least 1 revision, not %d", options.History)
+	}
+	options.History = cmp.Or(options.History, DefaultHistory)
+	p = &Publisher{
+		options: options, store: options.Store, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)),
+		behind:   map[string]bool{},
+		patches:  memo.New[patchKey](patchCacheBytes, func(data []byte) int { return cap(data) }),
+		mapDiffs: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
+	}
+	p.served.Store(&map[string]*Map{})
+	p.problems.Store(&[]content.Problem{})
+	states, err := p.store.Maps()
+	for _, state := range states {
+		if !state.Withdrawn {
+			held = append(held, state.Name)
+		}
+	}
+	return p, held, err
+}
+
+// start serves what the first scan left in the database. So the world gets each
+// map once, and a map that was broken all along comes from its last good version.
+func (p *Publisher) start() error {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	p.started = true
+	states, err := p.store.Maps()
+	for i := 0; i < len(states) && err == nil; i++ {
+		if !states[i].Withdrawn {
+			err = p.serve(states[i].Name)
+		}
+	}
+	return err
+}
+
+// Run follows the folder until ctx ends.
+func (p *Publisher) Run(ctx context.Context) { p.watcher.Run(ctx) }
+
+// Close releases the watches. Call it after Run has returned.
+func (p *Publisher) Close() error { return p.watcher.Close() }
+
+// Rollback publishes a kept revision again, until the map's files next change.
+// It returns the map's newest revision.
+func (p *Publisher) Rollback(name string, revision uint64) (uint64, error) {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	if p.Map(name) == nil {
+		return 0, fmt.Errorf("map %.200q was %w", name, store.ErrNotFound)
+	}
+	outcome, err := p.store.Rollback(name, revision, p.options.History)
+	if err == nil {
+		err = p.follow(name, outcome)
+	}
+	return p.Map(name).Revision, err
+}
+
+// sink keeps the watcher's methods out of the Publisher's.
+type sink struct{ *Publisher }
+
+func (p sink) Publish(m *content.Map) error {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	name := m.Name
+	err := p.publish(m)
+	if err != nil {
+		p.log.Error("cannot publish a map; players keep its last good version, and it will be tried again", "map", name, "error", err)
+	}
+	return err
+}
+
+func (p sink) Withdraw(name string) error {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	if err := p.store.Withdraw(name); isNotFound(err) {
+		return nil
+	} else if err != nil {
+		p.log.Error("cannot withdraw a map; it will be tried again", "map", name, "error", err)
+		return err
+	}
+	p.log.Info("withdrew a map whose file is gone", "map", name)
+	if m := p.Map(name); m != nil {
+		p.replace(name, nil)
+		if p.options.Withdraw != nil {
+			p.options.Withdraw(name)
+		}
+		p.events.send("revision", revisionEvent{name, m.Revision, true})
+	}
+	return nil
+}
+
+func (p *Publisher) publish(m *content.Map) error {
+	if err := p.keepIDs(m); err != nil {
+		return err
+	}
+	draft := &store.Draft{
+		Name: m.Name, Fingerprint: m.Fingerprint, Rules: m.Rules,
+		Zones:  make(map[patch.Coord][]byte, len(m.Zones)),
+		Assets: slices.Collect(maps.Keys(m.Assets)),
+		ReadAsset: func(hash patch.Hash) (string, []byte, error) {
+			data, err := m.Assets[hash].Read()
+			return m.Assets[hash].MediaType, data, err
+		},
+	}
+	var err error
+	if draft.Layout, err = m.Layout.Bytes(); err != nil {
+		return err
+	}
+	for at, zone := range m.Zones {
+		if draft.Zones[at], err = zone.Bytes(); err != nil {
+			return fmt.Errorf("zone (%d, %d): %w", at.X, at.Y, err)
+		}
+		delete(m.Zones, at) // a large map is not held twice
+	}
+	outcome, err := p.store.Publish(draft, p.options.History)
+	if err != nil {
+		return err
+	}
+	return p.follow(m.Name, outcome)
+}
+
+// keepIDs gives layers and tilesets the ids that they were last published with.
+func (p *Publisher) keepIDs(m *content.Map) error {
+	last, err := p.store.Snapshot(m.Name, 0)
+	if isNotFound(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	layout, err := patch.DecodeLayout(last.Layout)
+	if err != nil {
+		return err
+	}
+	m.KeepIDs(layout, func(at patch.Coord) *patch.Zone {
+		zone, zoneErr := p.zone(m.Name, at, last.Zones[at].Version)
+		if err = cmp.Or(err, zoneErr); zone.Empty() {
+			return nil
+		}
+		return zone
+	})
+	return err
+}
+
+// follow passes on what a transaction changed.
+func (p *Publisher) follow(name string, outcome store.Outcome) error {
+	if r := outcome.Revision; r != nil {
+		level := slog.LevelInfo
+		if !p.started {
+			level = slog.LevelDebug // hundreds of lines would bury the link
+		}
+		p.log.Log(context.Background(), level, "published a map", "map", name, "revision", r.Revision, "zones", r.Zones, "diff_bytes", r.DiffBytes)
+	}
+	if !p.started || !outcome.Changed && !p.behind[name] {
+		return nil
+	}
+	return p.serve(name)
+}
+
+func (p *Publisher) serve(name string) error {
+	p.behind[name] = true
+	old := p.Map(name)
+	m, err := p.load(name, old)
+	if err != nil {
+		return fmt.Errorf("map %q: %w", name, err)
+	}
+	delete(p.behind, name)
+	p.replace(name, m)
+	if p.options.Set != nil {
+		p.options.Set(m.data)
+	}
+	if old == nil || old.Revision != m.Revision {
+		p.events.send("revision", revisionEvent{Map: name, Revision: m.Revision})
+	}
+	return nil
+}
+
+func (p *Publisher) replace(name string, m *Map) {
+	served := maps.Clone(*p.served.Load())
+	if served[name] = m; m == nil {
+		delete(served, name)
+	}
+	p.served.Store(&served)
+}

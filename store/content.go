@@ -1,0 +1,256 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world"
+)
+
+// Published maps take four buckets. M is the hash of a map's name, and numbers
+// are big-endian.
+//
+//	maps       's' M                  MapState as JSON
+//	           'i' M                  the newest patch.Index, with the emptied zones
+//	revisions  M revision(8) part     see the parts below
+//	zones      M x(4) y(4) version(8) the hash, then the canonical bytes
+//	assets     'd' hash               the media type, a zero byte, the bytes
+//	           'n' hash               how many kept revisions use it (8)
+//
+// A zone's version is kept as long as a kept revision holds it.
+var (
+	mapsBucket      = []byte("maps")
+	revisionsBucket = []byte("revisions")
+	zonesBucket     = []byte("zones")
+	assetsBucket    = []byte("assets")
+)
+
+// The parts of a revision.
+const (
+	partSummary = 's' // Revision as JSON
+	partChanged = 'c' // a patch.Index of its layout and the zones that it changed
+	partLayout  = 'l' // canonical bytes
+	partRules   = 'r' // world.Rules as JSON
+	partAssets  = 'a' // hashes, end to end
+)
+
+const hashSize = len(patch.Hash{})
+
+// emptyZone is the hash of a zone that holds nothing.
+var emptyZone, _ = (*patch.Zone)(nil).Hash()
+
+// MapState is what the database knows of a map as a whole.
+type MapState struct {
+	Name      string `json:"name"`
+	Revision  uint64 `json:"revision"`
+	Oldest    uint64 `json:"oldest"` // the oldest revision that is kept
+	Withdrawn bool   `json:"withdrawn,omitempty"`
+
+	// Fingerprint is that of the files last published. Pinned is set from a
+	// rollback until it changes.
+	Fingerprint patch.Hash `json:"fingerprint"`
+	Pinned      bool       `json:"pinned,omitempty"`
+}
+
+// Snapshot is one revision of a map, without the zones' content.
+type Snapshot struct {
+	Name     string
+	Revision uint64
+	Layout   []byte                      // canonical
+	Zones    map[patch.Coord]patch.Stamp // with those that have been emptied
+	Rules    world.Rules
+}
+
+// Index names what a client holds of the revision.
+func (m *Snapshot) Index() patch.Index {
+	index := patch.Index{Layout: patch.Sum(m.Layout), Zones: make(map[patch.Coord]patch.Stamp, len(m.Zones))}
+	for at, stamp := range m.Zones {
+		if stamp.Hash != emptyZone {
+			index.Zones[at] = stamp
+		}
+	}
+	return index
+}
+
+// mapTx is one map within a transaction.
+type mapTx struct {
+	tx *bolt.Tx
+	id patch.Hash
+	MapState
+}
+
+// openMap finds a map. Its Revision is 0 if it was never published.
+func openMap(tx *bolt.Tx, name string) (*mapTx, error) {
+	m := &mapTx{tx: tx, id: patch.Sum([]byte(name))}
+	var err error
+	if data := tx.Bucket(mapsBucket).Get(taggedKey('s', m.id)); data != nil {
+		err = damagedIf(json.Unmarshal(data, &m.MapState))
+	}
+	m.Name = name
+	return m, err
+}
+
+func (s *Store) viewMap(name string, read func(*mapTx) error) error {
+	return s.view(func(tx *bolt.Tx) error {
+		m, err := openMap(tx, name)
+		if err != nil {
+			return err
+		}
+		if m.Revision == 0 {
+			return fmt.Errorf("map %.200q was %w", name, ErrNotFound)
+		}
+		return read(m)
+	})
+}
+
+func damagedIf(err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot read a map from the database: %w: %w", ErrDamaged, err)
+	}
+	return nil
+}
+
+func taggedKey(tag byte, id patch.Hash) []byte { return append([]byte{tag}, id[:]...) }
+
+func (m *mapTx) partKey(revision uint64, part byte) []byte {
+	return append(binary.BigEndian.AppendUint64(m.id[:], revision), part)
+}
+
+func zoneKey(id patch.Hash, at patch.Coord, version uint64) []byte {
+	key := append(make([]byte, 0, hashSize+16), id[:]...)
+	key = binary.BigEndian.AppendUint32(key, uint32(at.X))
+	key = binary.BigEndian.AppendUint32(key, uint32(at.Y))
+	return binary.BigEndian.AppendUint64(key, version)
+}
+
+func (m *mapTx) part(revision uint64, part byte) []byte {
+	return m.tx.Bucket(revisionsBucket).Get(m.partKey(revision, part))
+}
+
+func (m *mapTx) changed(revision uint64) (patch.Index, error) {
+	index, err := patch.DecodeIndex(m.part(revision, partChanged))
+	return index, damagedIf(err)
+}
+
+// zoneRecord returns bytes that die with tx, or nil.
+func zoneRecord(tx *bolt.Tx, id patch.Hash, at patch.Coord, version uint64) (patch.Hash, []byte) {
+	record := tx.Bucket(zonesBucket).Get(zoneKey(id, at, version))
+	if len(record) <= hashSize {
+		return patch.Hash{}, nil
+	}
+	return patch.Hash(record), record[hashSize:]
+}
+
+// readZone returns a copy of a zone's canonical bytes, or nil for version 0.
+func readZone(tx *bolt.Tx, id patch.Hash, at patch.Coord, version uint64) ([]byte, error) {
+	if version == 0 {
+		return nil, nil
+	}
+	hash, data := zoneRecord(tx, id, at, version)
+	if data == nil {
+		return nil, fmt.Errorf("version %d of zone (%d, %d) was %w", version, at.X, at.Y, ErrNotFound)
+	}
+	if patch.Sum(data) != hash {
+		return nil, damagedIf(fmt.Errorf("zone (%d, %d) does not match its hash", at.X, at.Y))
+	}
+	return bytes.Clone(data), nil
+}
+
+func (m *mapTx) checkKept(revision uint64) error {
+	if revision < m.Oldest || revision > m.Revision {
+		return fmt.Errorf("revision %d of map %q was %w; those kept are %d to %d", revision, m.Name, ErrNotFound, m.Oldest, m.Revision)
+	}
+	return nil
+}
+
+// snapshot starts from the newest revision and undoes those after the one wanted.
+func (m *mapTx) snapshot(revision uint64) (*Snapshot, error) {
+	if err := m.checkKept(revision); err != nil {
+		return nil, err
+	}
+	newest, err := patch.DecodeIndex(m.tx.Bucket(mapsBucket).Get(taggedKey('i', m.id)))
+	if err != nil {
+		return nil, damagedIf(err)
+	}
+	s := &Snapshot{Name: m.Name, Revision: revision, Layout: bytes.Clone(m.part(revision, partLayout)), Zones: newest.Zones}
+	for later := m.Revision; later > revision; later-- {
+		changed, err := m.changed(later)
+		if err != nil {
+			return nil, err
+		}
+		for at, stamp := range changed.Zones {
+			if stamp.Version--; stamp.Version == 0 {
+				delete(s.Zones, at)
+			} else {
+				stamp.Hash, _ = zoneRecord(m.tx, m.id, at, stamp.Version)
+				s.Zones[at] = stamp
+			}
+		}
+	}
+	return s, damagedIf(json.Unmarshal(m.part(revision, partRules), &s.Rules))
+}
+
+// Maps lists every map that was ever published, by name.
+func (s *Store) Maps() (states []MapState, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		c := tx.Bucket(mapsBucket).Cursor()
+		for key, data := c.Seek([]byte{'s'}); key != nil && key[0] == 's'; key, data = c.Next() {
+			var state MapState
+			if err := json.Unmarshal(data, &state); err != nil {
+				return damagedIf(err)
+			}
+			states = append(states, state)
+		}
+		return nil
+	})
+	slices.SortFunc(states, func(a, b MapState) int { return strings.Compare(a.Name, b.Name) })
+	return states, err
+}
+
+// Snapshot returns a kept revision of a map, or the newest for revision 0.
+func (s *Store) Snapshot(name string, revision uint64) (snapshot *Snapshot, err error) {
+	err = s.viewMap(name, func(m *mapTx) error {
+		if revision == 0 {
+			revision = m.Revision
+		}
+		snapshot, err = m.snapshot(revision)
+		return err
+	})
+	return snapshot, err
+}
+
+// Zone returns the canonical bytes of a kept version of a zone. Version 0 is
+// that of a zone before it is first published, and has none.
+func (s *Store) Zone(name string, at patch.Coord, version uint64) (data []byte, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		data, err = readZone(tx, patch.Sum([]byte(name)), at, version)
+		return err
+	})
+	return data, err
+}
+
+// HasZone reports whether a version of a zone is kept and has that hash.
+func (s *Store) HasZone(name string, at patch.Coord, stamp patch.Stamp) (kept bool) {
+	_ = s.view(func(tx *bolt.Tx) error { // a closed store keeps nothing
+		hash, data := zoneRecord(tx, patch.Sum([]byte(name)), at, stamp.Version)
+		kept = data != nil && hash == stamp.Hash
+		return nil
+	})
+	return kept
+}
+
+// Layout returns the canonical bytes of a kept revision's layout.
+func (s *Store) Layout(name string, revision uint64) (data []byte, err error) {
+	err = s.viewMap(name, func(m *mapTx) error {
+		data = bytes.Clone(m.part(revision, partLayout))
+		return m.checkKept(revision)
+	})
+	return data, err
+}

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/everacre/everacre/patch"
+)
+
+// Asset returns an image or a tileset definition that a kept revision uses.
+func (s *Store) Asset(hash patch.Hash) (mediaType string, data []byte, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		kind, rest, found := bytes.Cut(tx.Bucket(assetsBucket).Get(taggedKey('d', hash)), []byte{0})
+		if !found {
+			return fmt.Errorf("asset %s was %w", hash, ErrNotFound)
+		}
+		if patch.Sum(rest) != hash {
+			return damagedIf(fmt.Errorf("asset %s does not match its hash", hash))
+		}
+		mediaType, data = string(kind), bytes.Clone(rest)
+		return nil
+	})
+	return mediaType, data, err
+}
+
+// readNewAssets returns the records of the draft's assets that tx lacks.
+func readNewAssets(tx *bolt.Tx, d *Draft) (map[patch.Hash][]byte, error) {
+	records := map[patch.Hash][]byte{}
+	for _, hash := range d.Assets {
+		if tx.Bucket(assetsBucket).Get(taggedKey('n', hash)) != nil {
+			continue
+		}
+		mediaType, data, err := d.ReadAsset(hash)
+		if err != nil {
+			return nil, err
+		}
+		if patch.Sum(data) != hash {
+			return nil, fmt.Errorf("asset %s changed while it was read", hash)
+		}
+		records[hash] = slices.Concat([]byte(mediaType), []byte{0}, data)
+	}
+	return records, nil
+}
+
+func joinHashes(hashes []patch.Hash) (list []byte) {
+	for _, hash := range hashes {
+		list = append(list, hash[:]...)
+	}
+	return list
+}
+
+func splitHashes(list []byte) (hashes []patch.Hash) {
+	for ; len(list) >= hashSize; list = list[hashSize:] {
+		hashes = append(hashes, patch.Hash(list))
+	}
+	return hashes
+}
+
+// countUses adds delta to the uses of each asset, and deletes those left unused.
+func countUses(tx *bolt.Tx, hashes []patch.Hash, delta int64) error {
+	bucket := tx.Bucket(assetsBucket)
+	for _, hash := range hashes {
+		countKey, dataKey, uses := taggedKey('n', hash), taggedKey('d', hash), delta
+		if old := bucket.Get(countKey); len(old) == 8 {
+			uses += int64(binary.BigEndian.Uint64(old))
+		}
+		var err error
+		switch {
+		case uses <= 0:
+			err = errors.Join(bucket.Delete(countKey), bucket.Delete(dataKey))
+		case bucket.Get(dataKey) == nil:
+			err = errOvertaken
+		default:
+			err = bucket.Put(countKey, binary.BigEndian.AppendUint64(nil, uint64(uses)))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
