@@ -9,7 +9,7 @@ import (
 // The store package documents what each bucket holds.
 var (
 	schema1Entities = []string{"entities", "moves", "game-migrations"}
-	schema1Gateway  = []string{"accounts", "account-names", "sessions", "realms", "notices"}
+	schema1Gateway  = []string{"accounts", "account-names", "realms", "notices"}
 )
 
 func schema1(tx *bolt.Tx) error {

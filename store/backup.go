@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
@@ -105,19 +104,4 @@ func unpackBackup(backup *os.File, to io.Writer) error {
 		return fmt.Errorf("%w or cut short: its checksum is wrong", ErrDamaged)
 	}
 	return nil
-}
-
-// migrate takes a backup beside the database, then runs steps in one transaction.
-func (s *Store) migrate(steps func(*bolt.Tx) error) error {
-	backup := s.Path() + time.Now().UTC().Format(".before-20060102-150405.000000.backup")
-	if err := s.Backup(backup, false); err != nil {
-		return fmt.Errorf("the backup before a migration failed, so nothing was changed: %w", err)
-	}
-	err := s.update(steps)
-	if err != nil && !errors.Is(err, ErrWrite) {
-		// Else a server that restarts into the same failure would fill the disk.
-		os.Remove(backup)
-		return fmt.Errorf("%w; nothing was changed", err)
-	}
-	return err
 }

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -41,6 +42,9 @@ type Store struct {
 	created bool
 	queue   writeQueue
 	health  health
+
+	saving sync.Mutex // held by Load and Save
+	moves  *moveIndex // nil until the first of them
 }
 
 // Open checks the database at path, upgrades it after a backup if it is from an

@@ -26,10 +26,11 @@ func bearer(r *http.Request) string {
 
 // IsAdmin reports whether a request carries the admin token.
 func (s *Server) IsAdmin(r *http.Request) bool {
-	want := []byte(s.options.AdminToken)
-	return len(want) > 0 &&
-		subtle.ConstantTimeCompare([]byte(bearer(r)), want)|
-			subtle.ConstantTimeCompare([]byte(r.Header.Get(adminHeader)), want) == 1
+	return s.isAdminToken(bearer(r)) || s.isAdminToken(r.Header.Get(adminHeader))
+}
+
+func (s *Server) isAdminToken(token string) bool {
+	return token != "" && subtle.ConstantTimeCompare([]byte(token), []byte(s.options.AdminToken)) == 1
 }
 
 // admin guards a handler with the admin token.

@@ -48,6 +48,14 @@ func respond(c echo.Context, status int, v any) error {
 	return c.Blob(status, mediaType, data)
 }
 
+// noContent answers 204, unless err is set.
+func noContent(c echo.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
 // decode reads the request's body into v: as msgpack if it says so, and else as
 // JSON, whatever it says, so that curl -d works. An empty body leaves v alone.
 func decode(c echo.Context, v any) error { return decodeUpTo(c, maxBody, v) }

@@ -1,0 +1,133 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// Realm is a world that a gateway lists.
+type Realm struct {
+	Name    string `json:"name"`
+	URL     string `json:"url"`
+	Players int    `json:"players"`
+}
+
+// Character is one of an account's characters in a realm.
+type Character struct {
+	ID   uint64  `json:"id"`
+	Name string  `json:"name"`
+	Map  string  `json:"map"`
+	X    float64 `json:"x"`
+	Y    float64 `json:"y"`
+}
+
+type realmPass struct {
+	Pass      string `json:"pass"`
+	URL       string `json:"url"`
+	ExpiresIn int    `json:"expires_in"`
+
+	realm          string
+	renew, expires time.Time
+}
+
+// Realms lists the realms that are online.
+func (c *Client) Realms(ctx context.Context) ([]Realm, error) {
+	var answer struct{ Realms []Realm }
+	err := c.call(ctx, http.MethodGet, c.url+"/v1/realms", "", nil, &answer)
+	return answer.Realms, err
+}
+
+// Pass returns the realm's URL, and a bearer token for its routes, a game's own
+// among them. Ask again for each request: the Client renews it as needed.
+func (c *Client) Pass(ctx context.Context) (realmURL, pass string, err error) {
+	c.mu.Lock()
+	held, token := c.pass, c.token
+	c.mu.Unlock()
+	realm := cmp.Or(c.Realm, held.realm)
+	if realm != held.realm {
+		held = realmPass{}
+	}
+	if time.Now().Before(held.renew) {
+		return held.URL, held.Pass, nil
+	}
+	fresh, err := c.requestPass(ctx, realm, token)
+	if err != nil {
+		// While the gateway is down, the old pass serves for as long as it lasts.
+		refusal, refused := errors.AsType[*Problem](err)
+		if (!refused || refusal.Status >= 500) && time.Now().Before(held.expires) {
+			return held.URL, held.Pass, nil
+		}
+		return "", "", err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.token == token {
+		c.pass = fresh
+	}
+	return fresh.URL, fresh.Pass, nil
+}
+
+func (c *Client) requestPass(ctx context.Context, realm, token string) (realmPass, error) {
+	if token == "" {
+		return realmPass{}, ErrLoggedOut
+	}
+	if realm == "" {
+		realms, err := c.Realms(ctx)
+		if err != nil || len(realms) == 0 {
+			return realmPass{}, cmp.Or(err, ErrNoRealm)
+		}
+		realm = realms[0].Name
+	}
+	p, asked := realmPass{realm: realm}, time.Now()
+	err := c.call(ctx, http.MethodPost, c.url+"/v1/realms/"+url.PathEscape(realm)+"/pass", token, nil, &p)
+	life := time.Duration(p.ExpiresIn) * time.Second
+	p.renew, p.expires = asked.Add(life/2), asked.Add(life)
+	return p, err
+}
+
+// Characters lists the account's characters in the realm.
+func (c *Client) Characters(ctx context.Context) ([]Character, error) {
+	var answer struct{ Characters []Character }
+	_, err := c.callRealm(ctx, http.MethodGet, "/v1/characters", nil, &answer)
+	return answer.Characters, err
+}
+
+// CreateCharacter makes a character in the realm.
+func (c *Client) CreateCharacter(ctx context.Context, name string) (character Character, err error) {
+	_, err = c.callRealm(ctx, http.MethodPost, "/v1/characters", map[string]string{"name": name}, &character)
+	return character, err
+}
+
+// DeleteCharacter removes a character for good.
+func (c *Client) DeleteCharacter(ctx context.Context, id uint64) error {
+	_, err := c.callRealm(ctx, http.MethodDelete, fmt.Sprintf("/v1/characters/%d", id), nil, nil)
+	return err
+}
+
+// callRealm calls a route of the realm with a valid pass, and returns the
+// realm's URL.
+func (c *Client) callRealm(ctx context.Context, method, path string, request, answer any) (string, error) {
+	for retried := false; ; retried = true {
+		realmURL, pass, err := c.Pass(ctx)
+		if err != nil {
+			return "", err
+		}
+		err = c.call(ctx, method, realmURL+path, pass, request, answer)
+		refusal, refused := errors.AsType[*Problem](err)
+		stale := refused && refusal.Code == "bad_pass"
+		if stale || err != nil && !refused {
+			// The realm may have a new key or a new address: ask the gateway.
+			c.mu.Lock()
+			c.pass.renew = time.Time{}
+			c.mu.Unlock()
+		}
+		if !stale || retried {
+			return realmURL, err
+		}
+	}
+}

@@ -1,0 +1,113 @@
+// Package gateway keeps accounts, lists realms, and signs the passes that let
+// an account into one. A Gateway is that service. A Member is a realm's end of
+// it, in the same process or another, and checks passes by itself.
+//
+// Refusals are *body.Problem values, ready for a client.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"encoding/json"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/everacre/everacre/store"
+)
+
+// DefaultGuestLife is how long a guest who does not return is kept.
+const DefaultGuestLife = 30 * 24 * time.Hour
+
+// Options configure a Gateway.
+type Options struct {
+	Store *store.Store
+	Log   *slog.Logger
+	Now   func() time.Time // nil means time.Now
+
+	// Secret is shared with realms in other processes. Empty admits none.
+	Secret string
+
+	NoGuests       bool
+	NoRegistration bool
+	GuestLife      time.Duration
+
+	// Login is a game's own: it returns a lasting id and a name for credentials.
+	Login func(ctx context.Context, credentials json.RawMessage) (id, name string, err error)
+}
+
+// Caller is who makes a request, for rate limits. An admin has none.
+type Caller struct {
+	Address netip.Addr
+	Admin   bool
+}
+
+// Gateway is safe for concurrent use.
+type Gateway struct {
+	Options
+	key    ed25519.PrivateKey
+	hasher *hasher
+
+	guests, attempts    *Limiter // for each address
+	guesses, allGuesses *Limiter // at an account: for each address, and from all
+	passes              *Limiter // for each account
+
+	mu     sync.Mutex
+	realms map[string]*realm
+}
+
+// New returns the gateway whose accounts are in options.Store.
+func New(options Options) (*Gateway, error) {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	options.GuestLife = cmp.Or(options.GuestLife, DefaultGuestLife)
+	seed, err := options.Store.Secret("pass-seed")
+	if err != nil {
+		return nil, err
+	}
+	saved, err := options.Store.Realms()
+	if err != nil {
+		return nil, err
+	}
+	g := &Gateway{
+		Options:    options,
+		key:        ed25519.NewKeyFromSeed(seed),
+		hasher:     newHasher(),
+		guests:     NewLimiter("new guests", 200, time.Second),
+		attempts:   NewLimiter("logins", 60, time.Second),
+		guesses:    NewLimiter("wrong passwords", 10, 10*time.Second),
+		allGuesses: NewLimiter("wrong passwords for this account", 100, 2*time.Second),
+		passes:     NewLimiter("passes", 200, 100*time.Millisecond),
+		realms:     map[string]*realm{},
+	}
+	for _, r := range saved {
+		g.realms[r.Name] = &realm{saved: r.Seen}
+	}
+	return g, nil
+}
+
+// Run cleans up until ctx ends.
+func (g *Gateway) Run(ctx context.Context) {
+	ticker := time.NewTicker(time.Minute)
+	defer ticker.Stop()
+	var swept time.Time
+	for {
+		err := g.pruneNotices()
+		if err == nil && g.Now().Sub(swept) >= min(time.Hour, g.GuestLife/4) {
+			swept = g.Now()
+			err = g.sweepGuests(ctx)
+		}
+		if err != nil {
+			g.Log.Warn("cleaning up accounts failed", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}

@@ -1,0 +1,163 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/store"
+)
+
+const (
+	reportEvery  = time.Second
+	offlineAfter = 15 * time.Second
+	// forgetAfter is how long notices wait for a realm that is switched off.
+	forgetAfter = 90 * 24 * time.Hour
+	noticePage  = 2000
+)
+
+// Report is what a realm tells its gateway each second.
+type Report struct {
+	Realm    string    `json:"realm"`
+	Database []byte    `json:"database"` // tells two realms of one name apart
+	Sent     time.Time `json:"sent"`
+	URL      string    `json:"url"`
+	Players  int       `json:"players"`
+	Applied  uint64    `json:"applied"` // the last notice that it acted on
+
+	// Account, if set, is one whose ban an admin of the realm has set to Ban.
+	Account string     `json:"account,omitempty"`
+	Ban     *store.Ban `json:"ban,omitempty"`
+}
+
+// Reply answers a Report.
+type Reply struct {
+	Key     ed25519.PublicKey `json:"key"` // that checks passes
+	Notices []store.Notice    `json:"notices,omitempty"`
+}
+
+// Link carries reports to a gateway. A *Gateway is one, and so is a *Remote.
+type Link interface {
+	Exchange(context.Context, Report) (Reply, error)
+}
+
+type realm struct {
+	last  Report
+	heard time.Time
+	saved time.Time // the Seen in the store
+}
+
+// Realm is a realm as players see it listed.
+type Realm struct {
+	Name    string `json:"name"`
+	URL     string `json:"url"` // empty for the realm in this process
+	Players int    `json:"players"`
+}
+
+func (r *realm) online(now time.Time) bool { return now.Sub(r.heard) < offlineAfter }
+
+// Realms lists the realms that are online, by name.
+func (g *Gateway) Realms() []Realm {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	list := []Realm{}
+	for name, r := range g.realms {
+		if r.online(g.Now()) {
+			list = append(list, Realm{name, r.last.URL, r.last.Players})
+		}
+	}
+	slices.SortFunc(list, func(a, b Realm) int { return cmp.Compare(a.Name, b.Name) })
+	return list
+}
+
+func (g *Gateway) realmURL(name string) (string, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	r := g.realms[name]
+	if r == nil {
+		return "", body.Problemf(http.StatusNotFound, "not_found", "there is no realm %.64q; GET /v1/realms lists them", name)
+	}
+	if !r.online(g.Now()) {
+		p := body.Problemf(http.StatusServiceUnavailable, "realm_offline", "the realm %q is offline", name)
+		p.RetryAfter = 2
+		return "", p
+	}
+	return r.last.URL, nil
+}
+
+// Exchange takes the report of a realm that has proved who it is.
+func (g *Gateway) Exchange(ctx context.Context, report Report) (Reply, error) {
+	unsaved, err := g.hear(report)
+	if err != nil {
+		return Reply{}, err
+	}
+	// Realms are saved only so that notices wait for them. It can be tried again.
+	if seen := g.Now(); unsaved && g.Store.SaveRealm(store.Realm{Name: report.Realm, Seen: seen}) == nil {
+		g.mu.Lock()
+		g.realms[report.Realm].saved = seen
+		g.mu.Unlock()
+	}
+	if report.Account != "" {
+		if err := g.SetBan(ctx, report.Account, report.Ban); err != nil {
+			return Reply{}, err
+		}
+	}
+	notices, err := g.Store.Notices(report.Applied, noticePage)
+	return Reply{g.key.Public().(ed25519.PublicKey), notices}, err
+}
+
+func (g *Gateway) hear(report Report) (unsaved bool, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	now, r := g.Now(), g.realms[report.Realm]
+	switch {
+	case r == nil:
+		r = &realm{}
+		g.realms[report.Realm] = r
+	case r.online(now) && !slices.Equal(r.last.Database, report.Database):
+		return false, body.Problemf(http.StatusConflict, "realm_taken",
+			"another realm is online as %q; choose another name with --realm", report.Realm)
+	case report.Account != "" && !report.Sent.After(r.last.Sent):
+		return false, body.Problemf(http.StatusConflict, "replayed", "the gateway has heard a later report")
+	}
+	if !r.online(now) {
+		g.Log.Debug("realm is online", "realm", report.Realm, "url", report.URL)
+	} else if report.Sent.Before(r.last.Sent) {
+		// Replayed, or from a clock that was put back: it says only that the realm lives.
+		report = r.last
+	}
+	r.last, r.heard = report, now
+	return now.Sub(r.saved) > 24*time.Hour, nil
+}
+
+// pruneNotices drops the notices that every realm has acted on, once the passes
+// that they cancel have expired: a realm that restarts reads them all again.
+func (g *Gateway) pruneNotices() error {
+	now, applied := g.Now(), uint64(math.MaxUint64)
+	g.mu.Lock()
+	for _, r := range g.realms {
+		if r.online(now) || now.Sub(r.saved) < forgetAfter {
+			applied = min(applied, r.last.Applied)
+		}
+	}
+	g.mu.Unlock()
+	for {
+		notices, err := g.Store.Notices(0, noticePage)
+		if i := slices.IndexFunc(notices, func(n store.Notice) bool {
+			return n.Number > applied || now.Sub(n.At) < noticeLife
+		}); i >= 0 {
+			notices = notices[:i]
+		}
+		if err != nil || len(notices) == 0 {
+			return err
+		}
+		if err := g.Store.DeleteNotices(notices); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package rest
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/gateway"
+)
+
+// maxLoginBody leaves room for another service's signed ticket.
+const maxLoginBody = 64 << 10
+
+type gatewayRoutes struct {
+	*Server
+	gateway *gateway.Gateway
+}
+
+// MountGateway adds the routes of accounts, sessions and realms.
+func (s *Server) MountGateway(g *gateway.Gateway) {
+	r := gatewayRoutes{s, g}
+	s.echo.POST("/v1/accounts", r.register)
+	s.echo.GET("/v1/accounts/me", r.profile)
+	s.echo.DELETE("/v1/accounts/me", r.deleteAccount)
+	s.echo.PUT("/v1/accounts/me/password", r.changePassword)
+	s.echo.POST("/v1/sessions", r.logIn)
+	s.echo.DELETE("/v1/sessions/current", r.logOut)
+	s.echo.GET("/v1/realms", r.realms)
+	s.echo.POST("/v1/realms/:realm/pass", r.pass)
+	s.echo.POST(gateway.ReportPath, r.report)
+	s.echo.GET("/v1/admin/accounts", s.admin(r.accounts))
+}
+
+// PointToGateway tells those who ask a realm for its gateway's routes where they are.
+func (s *Server) PointToGateway(url string) {
+	for _, path := range []string{"/v1/accounts", "/v1/accounts/*", "/v1/sessions", "/v1/sessions/*", "/v1/realms/*", "/v1/realms", "/v1/admin/accounts"} {
+		s.echo.RouteNotFound(path, func(echo.Context) error {
+			return body.Problemf(http.StatusNotFound, "not_gateway", "this realm's accounts are at its gateway; use %s", url)
+		})
+	}
+	s.echo.GET("/", func(c echo.Context) error {
+		return c.Redirect(http.StatusFound, url+c.Request().URL.RequestURI())
+	})
+}
+
+func (s *Server) caller(c echo.Context) gateway.Caller {
+	return gateway.Caller{Address: s.clientAddress(c.Request()), Admin: s.IsAdmin(c.Request())}
+}
+
+// ownURL is this server's address as the client wrote it.
+func (s *Server) ownURL(r *http.Request) string {
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" && s.isProxy(parseAddress(r.RemoteAddr)) {
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
+}
+
+type credentials struct {
+	Name        string   `json:"name"`
+	Password    string   `json:"password"`
+	OldPassword string   `json:"old_password"`
+	Guest       bool     `json:"guest"`
+	Custom      body.Raw `json:"custom"`
+}
+
+func (r gatewayRoutes) register(c echo.Context) error {
+	var in credentials
+	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	token := bearer(c.Request())
+	if r.isAdminToken(token) {
+		token = ""
+	}
+	session, err := r.gateway.Register(c.Request().Context(), r.caller(c), token, in.Name, in.Password)
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusCreated, session)
+}
+
+func (r gatewayRoutes) logIn(c echo.Context) (err error) {
+	var in credentials
+	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	var session gateway.Session
+	switch ctx := c.Request().Context(); {
+	case in.Guest:
+		session, err = r.gateway.Guest(r.caller(c))
+	case !in.Custom.IsNull():
+		session, err = r.gateway.LogInWith(ctx, r.caller(c), json.RawMessage(in.Custom))
+	case in.Name != "":
+		session, err = r.gateway.LogIn(ctx, r.caller(c), in.Name, in.Password)
+	default:
+		err = badRequest(`send {"name","password"}, or {"guest":true}`)
+	}
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, session)
+}
+
+func (r gatewayRoutes) logOut(c echo.Context) error {
+	return noContent(c, r.gateway.LogOut(bearer(c.Request())))
+}
+
+func (r gatewayRoutes) profile(c echo.Context) error {
+	profile, err := r.gateway.Profile(bearer(c.Request()))
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, profile)
+}
+
+func (r gatewayRoutes) changePassword(c echo.Context) error {
+	var in credentials
+	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	return noContent(c, r.gateway.ChangePassword(c.Request().Context(), r.caller(c), bearer(c.Request()), in.OldPassword, in.Password))
+}
+
+func (r gatewayRoutes) deleteAccount(c echo.Context) error {
+	var in credentials
+	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	return noContent(c, r.gateway.Delete(c.Request().Context(), r.caller(c), bearer(c.Request()), in.Password))
+}
+
+func (r gatewayRoutes) realms(c echo.Context) error {
+	realms := r.gateway.Realms()
+	for i := range realms {
+		realms[i].URL = cmp.Or(realms[i].URL, r.ownURL(c.Request()))
+	}
+	return respond(c, http.StatusOK, map[string]any{"realms": realms})
+}
+
+func (r gatewayRoutes) pass(c echo.Context) error {
+	pass, err := r.gateway.Pass(bearer(c.Request()), param(c, "realm"))
+	if err != nil {
+		return err
+	}
+	pass.URL = cmp.Or(pass.URL, r.ownURL(c.Request()))
+	return respond(c, http.StatusOK, pass)
+}
+
+func (r gatewayRoutes) report(c echo.Context) error {
+	content, err := readBody(c, maxLoginBody)
+	if err != nil {
+		return err
+	}
+	request := c.Request()
+	reply, signature, err := r.gateway.Answer(request.Context(), r.clientAddress(request), content, request.Header.Get(gateway.SignatureHeader))
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set(gateway.SignatureHeader, signature)
+	return c.Blob(http.StatusOK, body.JSON, reply)
+}
+
+func (r gatewayRoutes) accounts(c echo.Context) error {
+	page, next, err := r.gateway.Accounts(gateway.Query{
+		Name: c.QueryParam("name"), After: c.QueryParam("after"), OnlyBanned: c.QueryParam("banned") == "true",
+	})
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, map[string]any{"accounts": page, "next": next})
+}
