@@ -1,4 +1,4 @@
-/** @import { ImageRef, Layout, Point, Tile, TileInfo, Tileset } from "../sdk/content.js" */
+/** @import { ImageRef, Layout, Point, Rect, Tile, TileInfo, Tileset } from "../sdk/content.js" */
 
 /** @typedef {(hash: string) => Promise<Blob>} LoadAsset */
 
@@ -10,6 +10,7 @@
  * @property {Picture[]} frames
  * @property {number[]} ends when each frame ends, in milliseconds; empty for a still
  * @property {Point} offset
+ * @property {boolean} [fitsGrid] it is scaled to its cell
  */
 
 /** @typedef {{definition: Tileset, tiles: Map<number, TileInfo>, looks: Map<string | number, Look | null>}} Sheet */
@@ -69,7 +70,7 @@ export class Art {
       const definition = JSON.parse(await (await loadAsset(ref.asset)).text());
       const { tiles = [], offset = { x: 0, y: 0 } } = definition;
       art.#sheets.set(ref.id, { definition, tiles: new Map(tiles.map((t) => [t.index, t])), looks: new Map() });
-      let side = Math.max(definition.tile_width, definition.tile_height);
+      let side = Math.max(definition.tile_width, definition.tile_height, layout.tile_width, layout.tile_height);
       for (const { image } of tiles) {
         if (image) side = Math.max(side, (image.crop ?? image).width, (image.crop ?? image).height);
       }
@@ -97,10 +98,23 @@ export class Art {
         frames: (steps.length > 0 ? steps : [tile]).map(({ index }) => tinted(this.#tilePicture(sheet, index), tint)),
         ends: steps.length > 1 ? steps.map((step) => (end += step.ms)) : [],
         offset: sheet.definition.offset ?? { x: 0, y: 0 },
+        fitsGrid: sheet.definition.fit_grid,
       };
       sheet.looks.set(key, look);
     }
     return look;
+  }
+
+  /**
+   * Any rectangle of a tile's sheet, as LDtk gives its entities.
+   * @param {Tile} tile
+   * @param {Rect} crop
+   * @param {string} [tint]
+   */
+  cutOut(tile, crop, tint) {
+    const image = this.#sheets.get(tile.tileset)?.definition.image;
+    const picture = this.picture(image && { ...image, crop }, tint);
+    return picture && still(picture);
   }
 
   /**

@@ -1,16 +1,13 @@
-/** @import { Layer, Layout, MapObject, Tile, Zone } from "../sdk/content.js" */
+/** @import { Layer, Layout, Tile, Zone } from "../sdk/content.js" */
 /** @import { Art } from "./art.js" */
 /** @import { Box } from "./projection.js" */
 import { Flip } from "../sdk/content.js";
 import { still } from "./art.js";
+import { isDrawn, objectSprite } from "./object.js";
 import { cellsUnder, grow, overlap, pixelsOf, projectionOf } from "./projection.js";
 import { Sprite } from "./sprite.js";
-import { textPicture } from "./text.js";
 
 const NO_OFFSET = { x: 0, y: 0 };
-
-/** @type {(object: MapObject) => boolean} */
-const isDrawn = (object) => !object.hidden && (object.tile !== undefined || object.shape === "text");
 
 /** Lists what each layer of a map draws in a box of pixels, in Tiled's order. */
 export class Scene {
@@ -130,10 +127,10 @@ export class Scene {
   #cell(layer, tile, x, y, dx, dy) {
     const look = this.art.look(tile, layer.tint);
     if (!look) return null;
-    const { orientation, tile_height: cellHeight } = this.layout;
+    const { orientation, tile_width: cellWidth, tile_height: cellHeight } = this.layout;
     const { flip = 0 } = tile;
     const hexagonal = orientation === "hexagonal";
-    let { width, height } = look.frames[0];
+    let { width, height } = look.fitsGrid ? { width: cellWidth, height: cellHeight } : look.frames[0];
     if (flip & Flip.diagonal && !hexagonal) [width, height] = [height, width];
 
     const anchor = this.projection.anchor(x, y);
@@ -163,37 +160,11 @@ export class Scene {
     return [...this.#zones.values()]
       .flatMap((zone) => zone.objects.filter((object) => object.layer === layer.id && isDrawn(object)))
       .flatMap((object) => {
-        const sprite = this.#object(layer, object);
+        const sprite = objectSprite(this, layer, object);
         return sprite ? [{ sprite, rank: layer.ordered ? (object.order ?? 0) : sprite.depth, id: object.id }] : [];
       })
       .sort((a, b) => a.rank - b.rank || a.id.length - b.id.length || (a.id < b.id ? -1 : 1))
       .map(({ sprite }) => sprite);
-  }
-
-  /**
-   * @param {Layer} layer
-   * @param {MapObject} object
-   */
-  #object(layer, object) {
-    const { tile_width: cellWidth, tile_height: cellHeight } = this.layout;
-    const width = (object.width ?? 0) * cellWidth;
-    const height = (object.height ?? 0) * cellHeight;
-    const look = object.tile ? this.art.look(object.tile, layer.tint) : still(textPicture(object.look ?? {}, width, height));
-    if (!look) return null;
-
-    const corner = this.projection.toPixel(object.x, object.y);
-    const offset = layer.offset ?? NO_OFFSET;
-    const turn = ((object.rotation ?? 0) * Math.PI) / 180;
-    const toMiddleX = width / 2 + (look.offset.x * width) / look.frames[0].width;
-    const toMiddleY = height / 2 + (look.offset.y * height) / look.frames[0].height;
-    const x = corner.x + offset.x + toMiddleX * Math.cos(turn) - toMiddleY * Math.sin(turn);
-    const y = corner.y + offset.y + toMiddleX * Math.sin(turn) + toMiddleY * Math.cos(turn);
-    const sprite = new Sprite(look, x - width / 2, y - height / 2, width, height);
-    sprite.alpha = layer.opacity;
-    sprite.flip = (object.tile?.flip ?? 0) & ~Flip.rotate;
-    sprite.depth = corner.y + height * Math.cos(turn);
-    sprite.turn(object.rotation ?? 0);
-    return sprite;
   }
 }
 

@@ -25,12 +25,12 @@ export function wrap(ctx, text, width) {
 
 /**
  * Draws one of Tiled's text objects.
- * @param {Record<string, any>} look its words and style, by Tiled's names
+ * @param {Record<string, any>} look its words and style
  * @param {number} width
  * @param {number} height
  */
 export function textPicture(look, width, height) {
-  const { text = "", pixelsize: size = 16, fontfamily: family, color = "#000", halign, valign } = look;
+  const { text = "", size = 16, font: family, color = "#000", halign, valign } = look;
   const ctx = newCanvas(Math.min(width, MAX_SIDE), Math.min(height, MAX_SIDE));
   const families = family ? `${JSON.stringify(family)}, sans-serif` : "sans-serif";
   ctx.font = `${look.italic ? "italic" : ""} ${look.bold ? "bold" : ""} ${size}px ${families}`;

@@ -52,6 +52,7 @@
  * @property {number} [margin]
  * @property {number} [spacing]
  * @property {Point} [offset] in pixels
+ * @property {boolean} [fit_grid] each tile of a tile layer is scaled to its cell
  * @property {TileInfo[]} [tiles]
  * @property {Record<string, unknown>} [props]
  */

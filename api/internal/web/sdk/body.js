@@ -1,0 +1,104 @@
+/** @import { Vec } from "./vec.js" */
+import { bounded, FINE, fineLength, isZero, limit, scale, sub, UNIT, UNIT_SHIFT, vec, ZERO } from "./vec.js";
+
+/**
+ * Says which tiles block movement. It is solid outside its map.
+ * @typedef {{solid(x: number, y: number): boolean}} Terrain
+ */
+
+/** How far a body may get ahead of its speed, in 1/FINE steps. */
+const BURST = (UNIT / 2) * FINE;
+
+/** The longest move that is made along one axis and then the other. */
+const SWEEP_PART = UNIT / 2;
+
+/** A box on the ground plan, and the limits on its movement. */
+export class Body {
+  /** @param {Partial<Pick<Body, "position" | "size" | "speed" | "minZ" | "maxZ" | "spent">>} from */
+  constructor({ position = ZERO, size = 0, speed = 0, minZ = 0, maxZ = 0, spent = 0 }) {
+    /** @type {Vec} of its centre */
+    this.position = position;
+    /** @type {number} */
+    this.size = size;
+    /** @type {number} the most steps in a tick, on average */
+    this.speed = speed;
+    /** @type {number} */
+    this.minZ = minZ;
+    /** @type {number} */
+    this.maxZ = maxZ;
+    /** @type {number} how far it is ahead of its speed, in 1/FINE steps */
+    this.spent = spent;
+  }
+
+  /**
+   * Moves for one tick, as far as the speed and the walls allow, sliding along
+   * what it hits.
+   * @param {Terrain} terrain
+   * @param {Vec} velocity
+   * @returns {Vec} how it did move
+   */
+  step(terrain, velocity) {
+    if (isZero(velocity) || this.speed === 0) {
+      this.rest(1);
+      return ZERO;
+    }
+    let v = bounded(velocity);
+    if (this.spent + fineLength(v) - this.speed * FINE > BURST) v = limit(v, this.speed);
+    this.spent = Math.max(this.spent + fineLength(v) - this.speed * FINE, 0);
+
+    const from = this.position;
+    let { x, y, z } = from;
+    const parts = Math.ceil(Math.max(Math.abs(v.x), Math.abs(v.y)) / SWEEP_PART);
+    for (let i = 1, done = ZERO; i <= parts; i++) {
+      const next = scale(v, i, parts);
+      x = this.#sweep(terrain, x, y, next.x - done.x, false);
+      y = this.#sweep(terrain, y, x, next.y - done.y, true);
+      done = next;
+    }
+    if (v.z !== 0) z = Math.min(Math.max(z + v.z, this.minZ), this.maxZ);
+    this.position = vec(x, y, z);
+    return sub(this.position, from);
+  }
+
+  /** @param {number} ticks with no velocity */
+  rest(ticks) {
+    this.spent = Math.max(this.spent - Math.min(ticks, UNIT) * this.speed * FINE, 0);
+  }
+
+  /**
+   * Whether the body would touch no wall at a position.
+   * @param {Terrain} terrain
+   * @param {Vec} at
+   */
+  fits(terrain, at) {
+    const half = this.size >> 1;
+    for (let y = (at.y - half) >> UNIT_SHIFT; y <= (at.y + half - 1) >> UNIT_SHIFT; y++) {
+      for (let x = (at.x - half) >> UNIT_SHIFT; x <= (at.x + half - 1) >> UNIT_SHIFT; x++) {
+        if (terrain.solid(x, y)) return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Moves along one axis by less than a tile. It looks only at the row of tiles
+   * that the leading edge enters, so a body can walk out of a new wall.
+   * @param {Terrain} terrain
+   * @param {number} along
+   * @param {number} across
+   * @param {number} by
+   * @param {boolean} vertical
+   */
+  #sweep(terrain, along, across, by, vertical) {
+    const half = this.size >> 1;
+    const edge = by > 0 ? along + half - 1 : along - half;
+    const entered = (edge + by) >> UNIT_SHIFT;
+    if (entered === edge >> UNIT_SHIFT) return along + by;
+    for (let side = (across - half) >> UNIT_SHIFT; side <= (across + half - 1) >> UNIT_SHIFT; side++) {
+      if (vertical ? terrain.solid(side, entered) : terrain.solid(entered, side)) {
+        return by > 0 ? entered * UNIT - half : (entered + 1) * UNIT + half;
+      }
+    }
+    return along + by;
+  }
+}

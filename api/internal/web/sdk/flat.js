@@ -1,0 +1,107 @@
+// A zone as patches see it, and its canonical bytes.
+
+/** @import { Tile, Zone } from "./content.js" */
+import { DamagedError } from "./arith.js";
+import { ByteWriter, NO_BYTES, parseJSON } from "./bytes.js";
+import { MAX_TEXT_BYTES } from "./patchtext.js";
+
+/**
+ * A plane's id is SOLID_PLANE, or its layer plus one. A cell is a tile as one
+ * number: tileset, flips and index, from the top. Text holds decals and objects.
+ * @typedef {{size: number, planes: {id: number, cells: Float64Array}[], text: Uint8Array}} Flat
+ */
+
+export const MAX_ZONE_SIZE = 256;
+export const MAX_ZONE_CELLS = 2 ** 23;
+export const MAX_PLANE_ID = 2 ** 16;
+export const SOLID_PLANE = 0;
+/** The weights of a cell's parts. */
+export const FLIP = 2 ** 32;
+export const TILESET = 2 ** 36;
+
+/** @type {Flat} */
+export const EMPTY = { size: 0, planes: [], text: NO_BYTES };
+
+/** @type {(flat: Flat) => boolean} */
+export const isEmpty = (flat) => flat.planes.length === 0 && flat.text.length === 0;
+
+/** @param {Flat} flat */
+export function canonicalBytes(flat) {
+  if (isEmpty(flat)) return Uint8Array.of(0);
+  const out = new ByteWriter();
+  out.uvarint(flat.size);
+  out.uvarint(flat.planes.length);
+  for (const { id, cells } of flat.planes) {
+    out.uvarint(id);
+    for (let start = 0, end = 1; start < cells.length; start = end++) {
+      while (cells[end] === cells[start]) end++;
+      out.uvarint(end - start);
+      out.uvarint(Math.floor(cells[start] / FLIP));
+      out.uvarint(cells[start] >>> 0);
+    }
+  }
+  out.bytes(flat.text);
+  return out.finish();
+}
+
+/**
+ * Reads canonical bytes whose hash has been checked.
+ * @param {Uint8Array} bytes
+ * @returns {Flat}
+ */
+export function parseFlat(bytes) {
+  if (bytes.length <= 1) return EMPTY;
+  let at = 0;
+  /** @type {(least: number, most: number) => number} */
+  const next = (least, most) => {
+    let value = 0;
+    for (let weight = 1; at < bytes.length && weight <= FLIP; weight *= 128) {
+      const byte = bytes[at++];
+      value += (byte & 127) * weight;
+      if (byte < 128 && value >= least && value <= most) return value;
+      if (byte < 128) break;
+    }
+    throw new DamagedError("the bytes are not those of a zone");
+  };
+  const size = next(1, MAX_ZONE_SIZE);
+  const area = size * size;
+  const planes = Array.from({ length: next(0, MAX_ZONE_CELLS / area) }, () => {
+    const id = next(0, MAX_PLANE_ID);
+    const cells = new Float64Array(area);
+    for (let start = 0, end; start < area; start = end) {
+      end = start + next(1, area - start);
+      cells.fill(next(0, 2 ** 20 - 1) * FLIP + next(0, FLIP - 1), start, end);
+    }
+    return { id, cells };
+  });
+  if (bytes.length - at > MAX_TEXT_BYTES) throw new DamagedError("the bytes are not those of a zone");
+  return { size, planes, text: bytes.subarray(at) };
+}
+
+/**
+ * @param {Flat} flat
+ * @returns {Omit<Zone, "x" | "y" | "version" | "hash">}
+ */
+export function zoneContent({ size, planes, text }) {
+  /** @type {Map<number, Tile>} equal tiles share one object */
+  const tiles = new Map();
+  /** @param {number} cell */
+  const tileOf = (cell) => {
+    if (cell === 0) return null;
+    const tile = tiles.get(cell) ?? { tileset: Math.floor(cell / TILESET), index: cell >>> 0, flip: Math.floor(cell / FLIP) % 16 };
+    tiles.set(cell, tile);
+    return tile;
+  };
+  /** @type {{decals?: number[][], entities?: Zone["objects"]}} */
+  const { decals = [], entities = [] } = text.length > 0 ? parseJSON(text) : {};
+  const solid = planes.find(({ id }) => id === SOLID_PLANE);
+  return {
+    size,
+    planes: planes.filter((plane) => plane !== solid).map(({ id, cells }) => ({ layer: id - 1, cells: Array.from(cells, tileOf) })),
+    decals: decals.map(([layer, x, y, dx, dy, tileset, index, flip, transparency]) => {
+      return { layer, x, y, dx, dy, tile: { tileset, index, flip }, transparency };
+    }),
+    solid: solid ? Uint8Array.from(solid.cells) : null,
+    objects: entities,
+  };
+}

@@ -1,0 +1,67 @@
+/** @import { Body } from "./body.js" */
+/** @import { Vec } from "./vec.js" */
+import { add, bounded, equal, FINE, fineLength, isZero, longestAxis, over, scale, sub, within, ZERO } from "./vec.js";
+
+/** The ticks for which a velocity is kept. Aiming at every tick would make a leg of each rounding. */
+const HOLD = 16;
+
+/** A walk through waypoints. */
+export class Route {
+  #waypoints;
+  /** The straight stretch to the first waypoint. */
+  #stretch = { origin: ZERO, speed: 0, ticks: 0 };
+  #tick = 0;
+  #velocity = ZERO;
+  /** Where the body was a tick ago. */
+  #last = ZERO;
+
+  /** @param {Vec[]} waypoints */
+  constructor(waypoints) {
+    this.#waypoints = waypoints;
+  }
+
+  get done() {
+    return this.#waypoints.length === 0;
+  }
+
+  /** A route that goes on from the same point by itself. */
+  copy() {
+    const route = new Route(this.#waypoints);
+    route.#stretch = this.#stretch;
+    route.#tick = this.#tick;
+    route.#velocity = this.#velocity;
+    route.#last = this.#last;
+    return route;
+  }
+
+  /**
+   * The body's velocity for the coming tick. A walk that a new wall stops is over.
+   * @param {Body} body
+   */
+  next({ position, speed }) {
+    const stuck = !isZero(this.#velocity) && equal(position, this.#last);
+    while (!this.done && within(position, this.#waypoints[0], this.#waypoints.length > 1 ? HOLD / 2 : 0)) {
+      this.#waypoints = this.#waypoints.slice(1);
+      this.#tick = this.#stretch.ticks;
+    }
+    if (this.done || stuck || speed === 0) {
+      this.#waypoints = [];
+      return ZERO;
+    }
+    if (this.#tick === this.#stretch.ticks || this.#stretch.speed !== speed) {
+      const rest = sub(this.#waypoints[0], position);
+      const length = Math.floor((fineLength(bounded(rest)) * longestAxis(rest)) / longestAxis(bounded(rest)));
+      this.#stretch = { origin: position, speed, ticks: Math.ceil(length / (speed * FINE)) };
+      this.#tick = 0;
+    }
+    if (this.#tick % HOLD === 0) {
+      const { origin, ticks } = this.#stretch;
+      const hold = Math.min(HOLD, ticks - this.#tick);
+      const target = add(origin, scale(sub(this.#waypoints[0], origin), this.#tick + hold, ticks));
+      this.#velocity = over(sub(target, position), hold);
+    }
+    this.#tick++;
+    this.#last = position;
+    return this.#velocity;
+  }
+}
