@@ -12,6 +12,7 @@ type Record struct {
 	Account string // the owner of a character; empty for any other entity
 	Name    string
 	Kind    string
+	Owner   ID // the character that is sent its private components, or 0
 
 	// Source names the map object that spawned the entity, if one did. Consumed
 	// marks such an entity as removed, so that the object does not spawn again.
@@ -23,6 +24,8 @@ type Record struct {
 	Facing   move.Facing
 	Speed    int32 // the most steps in a tick
 	Size     int32 // the side of its body, in steps
+	MinZ     int32 // the range of its height
+	MaxZ     int32
 
 	Components []RawComponent // by rising Name; shared, so never written to
 }
