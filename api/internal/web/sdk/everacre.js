@@ -1,2 +1,8 @@
 // The Everacre SDK, for browsers and Node. It draws nothing.
-export { sha256 } from "./sha256.js";
+
+export * from "./content.js";
+export { memoryCache } from "./cache.js";
+export { Client } from "./client.js";
+export { angleOf, quaternion, toward } from "./facing.js";
+export { GameMap } from "./gamemap.js";
+export { Problem } from "./http.js";

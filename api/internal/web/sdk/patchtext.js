@@ -2,7 +2,7 @@
 
 /** @import { ArithReader } from "./arith.js" */
 import { DamagedError, MAX_NUMBER, narrow } from "./arith.js";
-import { ByteWriter, NO_BYTES, utf8 } from "./bytes.js";
+import { ByteWriter, utf8 } from "./bytes.js";
 
 /** Part of the format: one changed byte breaks every patch. */
 const DICTIONARY = utf8(
@@ -16,7 +16,6 @@ const DICTIONARY = utf8(
 );
 
 export const MAX_TEXT_BYTES = 16 << 20;
-const RECENT_BYTES = 4096;
 const PRIMING_BYTES = 1024;
 const HASH_DIGITS = 32;
 const HEX_DIGITS = utf8("0123456789abcdef");
@@ -26,76 +25,67 @@ const ANCHOR_LENGTH = 24;
 const Context = { letter: 32, isLetter: 33, isCopy: 34, isHash: 35, follows: 36, skip: 37, distance: 38, toEnd: 39, length: 40 };
 const Step = { none: 0, letter: 1, copy: 2, hash: 3 };
 
-/** Reads the texts of one stream, each of which may copy from those before. */
-export class TextReader {
-  #in;
-  /** @type {Uint8Array | null} null until the first text */
-  #recent = null;
+/**
+ * @param {ArithReader} stream
+ * @param {Uint8Array} old
+ * @returns {Uint8Array}
+ */
+export function readText(stream, old) {
+  // All that a copy can reach, which ends with the new text so far.
+  const all = new ByteWriter();
+  all.bytes(DICTIONARY);
+  all.bytes(old);
+  prime(stream, all.buffer.subarray(0, DICTIONARY.length + Math.min(old.length, PRIMING_BYTES)));
 
-  /** @param {ArithReader} stream */
-  constructor(stream) {
-    this.#in = stream;
-  }
-
-  /**
-   * @param {Uint8Array} old
-   * @returns {Uint8Array}
-   */
-  read(old) {
-    if (!this.#recent) this.#prime(DICTIONARY);
-    this.#prime(old.subarray(0, PRIMING_BYTES));
-    const recent = this.#recent ?? NO_BYTES;
-
-    // All that a copy can reach, which ends with the new text so far.
-    const all = new ByteWriter();
-    for (const part of [DICTIONARY, recent, old]) all.bytes(part);
-    const place = { start: all.length - old.length, end: all.length, follow: all.length - old.length };
-    for (let last = Step.none; all.length - place.end <= MAX_TEXT_BYTES; ) {
-      const previous = all.buffer[all.length - 1];
-      if (this.#in.bitGiven(narrow(Context.isLetter, last), previous)) {
-        last = Step.letter;
-        let node = 1;
-        while (node < 256) node = node * 2 + this.#in.bitGiven(narrow(Context.letter, node), previous);
-        all.byte(node - 256);
-      } else if (this.#in.bit(Context.isCopy)) {
-        last = Step.copy;
-        this.#copy(all, place);
-      } else if (this.#in.bit(Context.isHash)) {
-        last = Step.hash;
-        for (let i = 0; i < HASH_DIGITS; i++) all.byte(HEX_DIGITS[this.#in.raw(4)]);
-      } else {
-        const text = all.buffer.slice(place.end, all.length);
-        this.#recent = Uint8Array.of(...recent, ...text.subarray(-RECENT_BYTES)).subarray(-RECENT_BYTES);
-        return text;
-      }
+  const place = { start: DICTIONARY.length, end: all.length, follow: DICTIONARY.length };
+  for (let last = Step.none; all.length - place.end <= MAX_TEXT_BYTES; ) {
+    const previous = all.buffer[all.length - 1];
+    if (stream.bitGiven(narrow(Context.isLetter, last), previous)) {
+      last = Step.letter;
+      let node = 1;
+      while (node < 256) node = node * 2 + stream.bitGiven(narrow(Context.letter, node), previous);
+      all.byte(node - 256);
+    } else if (stream.bit(Context.isCopy)) {
+      last = Step.copy;
+      copy(stream, all, place);
+    } else if (stream.bit(Context.isHash)) {
+      last = Step.hash;
+      for (let i = 0; i < HASH_DIGITS; i++) all.byte(HEX_DIGITS[stream.raw(4)]);
+    } else {
+      return all.buffer.slice(place.end, all.length);
     }
-    throw new DamagedError();
   }
+  throw new DamagedError();
+}
 
-  /**
-   * @param {ByteWriter} all
-   * @param {{start: number, end: number, follow: number}} old where the old text lies, and where the last copy from it ended
-   */
-  #copy(all, old) {
-    const from =
-      old.end > old.start && this.#in.bit(Context.follows)
-        ? old.follow + this.#in.signed(Context.skip)
-        : all.length - 1 - this.#in.number(Context.distance, MAX_NUMBER);
-    if (from < 0 || from >= all.length) throw new DamagedError();
-    const inOld = from >= old.start && from < old.end;
-    const length = inOld && this.#in.bit(Context.toEnd) ? old.end - from : 1 + this.#in.number(Context.length, MAX_TEXT_BYTES);
-    for (let i = 0; i < length; i++) all.byte(all.buffer[from + i]); // a copy may overlap itself
-    if (inOld && length >= ANCHOR_LENGTH) old.follow = from + length;
-  }
+/**
+ * @param {ArithReader} stream
+ * @param {ByteWriter} all
+ * @param {{start: number, end: number, follow: number}} old where the old text lies, and where the last copy from it ended
+ */
+function copy(stream, all, old) {
+  const from =
+    old.end > old.start && stream.bit(Context.follows)
+      ? old.follow + stream.signed(Context.skip)
+      : all.length - 1 - stream.number(Context.distance, MAX_NUMBER);
+  if (from < 0 || from >= all.length) throw new DamagedError();
+  const inOld = from >= old.start && from < old.end;
+  const length = inOld && stream.bit(Context.toEnd) ? old.end - from : 1 + stream.number(Context.length, MAX_TEXT_BYTES);
+  for (let i = 0; i < length; i++) all.byte(all.buffer[from + i]); // a copy may overlap itself
+  if (inOld && length >= ANCHOR_LENGTH) old.follow = from + length;
+}
 
-  /** @param {Uint8Array} text teaches which letters are common */
-  #prime(text) {
-    for (const byte of text) {
-      for (let i = 7, node = 1; i >= 0; i--) {
-        const bit = (byte >> i) & 1;
-        this.#in.teach(narrow(Context.letter, node), bit);
-        node = node * 2 + bit;
-      }
+/**
+ * Teaches which letters are common.
+ * @param {ArithReader} stream
+ * @param {Uint8Array} text
+ */
+function prime(stream, text) {
+  for (const byte of text) {
+    for (let i = 7, node = 1; i >= 0; i--) {
+      const bit = (byte >> i) & 1;
+      stream.teach(narrow(Context.letter, node), bit);
+      node = node * 2 + bit;
     }
   }
 }

@@ -1,7 +1,8 @@
 /** @import { Flat } from "./flat.js" */
-import { ArithReader, DamagedError, MAX_NUMBER, narrow } from "./arith.js";
-import { EMPTY, FLIP, isEmpty, MAX_PLANE_ID, MAX_ZONE_CELLS, MAX_ZONE_SIZE, SOLID_PLANE, TILESET } from "./flat.js";
-import { TextReader } from "./patchtext.js";
+import { ArithReader, DamagedError, narrow } from "./arith.js";
+import { NO_BYTES } from "./bytes.js";
+import { canonicalBytes, EMPTY, FLIP, isEmpty, MAX_PLANE_ID, MAX_ZONE_CELLS, MAX_ZONE_SIZE, parseFlat, SOLID_PLANE, TILESET } from "./flat.js";
+import { readText } from "./patchtext.js";
 
 // The numbers are part of the format.
 const Context = {
@@ -20,20 +21,12 @@ const Context = {
   flip: 13,
   index: 14,
   textChanged: 15,
-  moreZones: 16,
-  zoneY: 17,
-  zoneX: 18,
-  zoneRemoved: 19,
-  version: 20,
-  based: 21,
   afterBoth: 22,
   afterLeft: 23,
   afterUp: 24,
   afterOld: 25,
 };
 
-/** Bounds the cells and text of one stream, since a few bytes can stand for very many. */
-const MAX_WORK = 2 ** 30;
 const GUESS_MASK = 2 ** 14 - 1;
 
 /** @type {(cell: number) => number} */
@@ -45,10 +38,33 @@ const slotAfter = (context, cell) => narrow(context, fold(cell)) & GUESS_MASK;
 /** @type {(left: number, up: number) => number} */
 const slotAfterBoth = (left, up) => slotAfter(narrow(Context.afterBoth, fold(left)), up);
 
-/** Reads the zones and texts of one patch. */
-export class PatchReader extends ArithReader {
-  #texts = new TextReader(this);
-  #work = 0;
+/**
+ * Damage, or the wrong old bytes, may give a wrong zone and no error: check its hash.
+ * @param {Uint8Array} old a zone's canonical bytes, which a snapshot ignores
+ * @param {Uint8Array} patch
+ * @returns {Uint8Array} canonical bytes
+ */
+export function applyZone(old, patch) {
+  const reader = new PatchReader(patch);
+  const zone = reader.zone(reader.raw(1) ? parseFlat(old) : EMPTY);
+  reader.finish();
+  return canonicalBytes(zone);
+}
+
+/**
+ * Is applyZone for a layout, whose canonical bytes are its JSON.
+ * @param {Uint8Array} old
+ * @param {Uint8Array} patch
+ * @returns {Uint8Array}
+ */
+export function applyLayout(old, patch) {
+  const reader = new PatchReader(patch);
+  const layout = reader.text(reader.raw(1) ? old : NO_BYTES);
+  reader.finish();
+  return layout;
+}
+
+class PatchReader extends ArithReader {
   /** Of the last cell that was spelt out. */
   #tileset = 0;
   /** What came last in each setting. */
@@ -56,33 +72,7 @@ export class PatchReader extends ArithReader {
 
   /** @param {Uint8Array} old */
   text(old) {
-    if (!this.bit(Context.textChanged)) return old;
-    const text = this.#texts.read(old);
-    this.#spend(text.length);
-    return text;
-  }
-
-  /**
-   * @param {{x: number, y: number}} last
-   * @returns {{x: number, y: number} | null} the next zone of a map's patch
-   */
-  nextZone(last) {
-    if (!this.bit(Context.moreZones)) return null;
-    const dy = this.signed(Context.zoneY);
-    const at = { x: last.x + this.signed(narrow(Context.zoneX, +(dy !== 0))), y: last.y + dy };
-    if (at.x !== (at.x | 0) || at.y !== (at.y | 0)) throw new DamagedError();
-    return at;
-  }
-
-  /**
-   * What became of one zone of a map.
-   * @param {Flat} old
-   * @param {number} oldVersion
-   */
-  entry(old, oldVersion) {
-    if (!isEmpty(old) && this.bit(Context.zoneRemoved)) return { flat: EMPTY, version: 0 };
-    const version = oldVersion + 1 + this.number(Context.version, MAX_NUMBER);
-    return { flat: this.zone(!isEmpty(old) && this.bit(Context.based) ? old : EMPTY), version };
+    return this.bit(Context.textChanged) ? readText(this, old) : old;
   }
 
   /**
@@ -97,25 +87,18 @@ export class PatchReader extends ArithReader {
     /** @type {(id: number, cells: Float64Array | null) => void} */
     const keep = (id, cells) => {
       if (cells?.some((cell) => cell !== 0)) planes.push({ id, cells });
-      this.#spend(size * size);
     };
     for (const { id, cells } of old.planes) {
       keep(id, this.bitGiven(Context.planeChanged, id) ? this.#changedPlane(id, cells, size) : cells);
     }
     const oldIDs = new Set(old.planes.map(({ id }) => id));
-    for (let id = 0; this.bitGiven(Context.morePlanes, id); id++) {
+    for (let id = 0, count = oldIDs.size; this.bitGiven(Context.morePlanes, id); id++) {
       id += this.number(narrow(Context.planeID, id), MAX_PLANE_ID);
-      if (id > MAX_PLANE_ID || oldIDs.has(id) || (planes.length + 1) * size * size > MAX_ZONE_CELLS) throw new DamagedError();
+      if (id > MAX_PLANE_ID || oldIDs.has(id) || ++count * size * size > 2 * MAX_ZONE_CELLS) throw new DamagedError();
       keep(id, this.#cells(id, null, size));
     }
     const flat = { size, planes: planes.sort((a, b) => a.id - b.id), text: this.text(old.text) };
     return isEmpty(flat) ? EMPTY : flat;
-  }
-
-  /** @param {number} work */
-  #spend(work) {
-    this.#work += work;
-    if (this.#work > MAX_WORK) throw new DamagedError("the patch holds more than 2^30 cells");
   }
 
   /**

@@ -1,0 +1,247 @@
+/** @import { Held, ZoneCache } from "./cache.js" */
+/** @import { Layout, Tile, Tileset, Zone } from "./content.js" */
+import { DamagedError } from "./arith.js";
+import { fromBase64, hashOf, NO_BYTES, parseJSON } from "./bytes.js";
+import { defaultCache } from "./cache.js";
+import { parseFlat, zoneContent } from "./flat.js";
+import { baseURL, call, request } from "./http.js";
+import { applyLayout, applyZone } from "./patch.js";
+
+/**
+ * A zone to hold. If its newest version and hash are given, or the start of
+ * that hash, a copy that matches them needs no request.
+ * @typedef {{x: number, y: number, version?: number, hash?: string}} Wanted
+ */
+
+/** The zones in one request. Reading more at once would hold up a frame. */
+const BATCH = 64;
+const LAYOUT = "layout";
+
+/** @type {Held} */
+const NOTHING = { version: 0, hash: "", bytes: NO_BYTES };
+
+/** @type {(at: {x: number, y: number}) => string} */
+const keyOf = ({ x, y }) => `${x},${y}`;
+
+/** A client's copy of a map's static content, or of some of its zones. */
+export class GameMap {
+  /** @type {Layout | null} null until the first sync; a new object whenever it changes */
+  layout = null;
+  revision = 0;
+  /** @type {Map<string, Zone>} the zones that hold anything, by "x,y" */
+  zones = new Map();
+  /** Counts the zones that came from the server, and their patches' bytes. */
+  downloaded = { patched: 0, fetched: 0, bytes: 0 };
+
+  /** @type {Map<string, Held>} the layout and the zones, empty ones too */
+  #held = new Map();
+  /** @type {Map<string, Promise<Blob>>} */
+  #assets = new Map();
+  /** @type {Promise<unknown>} syncs take turns, since each builds on the last */
+  #queue = Promise.resolve();
+  #url;
+  #cache;
+
+  /**
+   * @param {string | URL} url a realm's
+   * @param {string} name
+   * @param {ZoneCache} [cache]
+   */
+  constructor(url, name, cache = defaultCache()) {
+    this.name = name;
+    this.#url = baseURL(url);
+    this.#cache = cache;
+  }
+
+  /**
+   * The zone that holds a tile, if it is loaded and not empty.
+   * @param {number} x
+   * @param {number} y
+   */
+  zoneAt(x, y) {
+    const size = this.layout?.zone_size ?? 1;
+    return this.zones.get(`${Math.floor(x / size)},${Math.floor(y / size)}`);
+  }
+
+  /**
+   * Whether a tile blocks movement, as do those outside the map or not loaded.
+   * @param {number} x a whole number
+   * @param {number} y
+   */
+  solid(x, y) {
+    if (!this.layout) return true;
+    const { bounds, zone_size: size } = this.layout;
+    if (x < bounds.x || y < bounds.y || x >= bounds.x + bounds.width || y >= bounds.y + bounds.height) return true;
+    const zone = this.zoneAt(x, y);
+    if (!zone) return !this.#held.has(`${Math.floor(x / size)},${Math.floor(y / size)}`);
+    return zone.solid?.[(y - zone.y * size) * size + x - zone.x * size] === 1;
+  }
+
+  /**
+   * @param {number} layer a layer's id
+   * @param {number} x a whole number
+   * @param {number} y
+   * @returns {Tile | null}
+   */
+  tile(layer, x, y) {
+    const zone = this.zoneAt(x, y);
+    const cells = zone?.planes.find((plane) => plane.layer === layer)?.cells;
+    return zone && cells ? cells[(y - zone.y * zone.size) * zone.size + x - zone.x * zone.size] : null;
+  }
+
+  /**
+   * An image or a tileset's definition, checked against its hash. A browser
+   * keeps it in its HTTP cache.
+   * @param {string} hash
+   * @returns {Promise<Blob>}
+   */
+  asset(hash) {
+    const asset = this.#assets.get(hash) ?? download(`${this.#url}/v1/assets/${encodeURIComponent(hash)}`, hash);
+    this.#assets.set(hash, asset);
+    asset.catch(() => this.#assets.delete(hash));
+    return asset;
+  }
+
+  /**
+   * @param {number} id as a tile names it
+   * @returns {Promise<Tileset>}
+   */
+  async tileset(id) {
+    const ref = this.layout?.tilesets.find((tileset) => tileset.id === id);
+    if (!ref) throw new RangeError(`the map ${this.name} has no tileset ${id}`);
+    return JSON.parse(await (await this.asset(ref.asset)).text());
+  }
+
+  /**
+   * Brings the whole map up to date.
+   * @returns {Promise<boolean>} whether anything changed
+   */
+  async syncAll() {
+    const { zones } = await call("GET", `${this.#url}/v1/maps/${encodeURIComponent(this.name)}`);
+    return this.sync(zones);
+  }
+
+  /**
+   * Makes these zones the ones that are loaded, and brings them and the layout
+   * up to date. The change is made at once, at the end.
+   * @param {Wanted[]} wanted
+   * @param {number} [revision] the map's newest; with it, a layout that is current needs no request
+   * @returns {Promise<boolean>} whether anything changed
+   */
+  sync(wanted, revision) {
+    const done = this.#queue.then(() => this.#sync(wanted, revision));
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * @param {Wanted[]} wanted
+   * @param {number | undefined} revision
+   */
+  async #sync(wanted, revision) {
+    const held = await this.#recall([LAYOUT, ...wanted.map(keyOf)]);
+    const stale = wanted.filter((zone) => {
+      const { version, hash } = held.get(keyOf(zone)) ?? NOTHING;
+      return version !== zone.version || (version > 0 && !(zone.hash && hash.startsWith(zone.hash)));
+    });
+    let newest = this.revision;
+    for (let at = 0; at < stale.length || (at === 0 && (!this.layout || revision !== this.revision)); at += BATCH) {
+      const batch = stale.slice(at, at + BATCH);
+      try {
+        newest = await this.#fetch(batch, held);
+      } catch (error) {
+        if (!(error instanceof DamagedError)) throw error;
+        for (const key of [LAYOUT, ...batch.map(keyOf)]) held.set(key, NOTHING);
+        newest = await this.#fetch(batch, held);
+      }
+    }
+    this.revision = newest;
+    return this.#adopt(wanted, held);
+  }
+
+  /** @param {string} key */
+  #cacheKey(key) {
+    return `${this.#url} ${key} ${this.name}`;
+  }
+
+  /** @param {string[]} keys */
+  async #recall(keys) {
+    const held = new Map(keys.map((key) => [key, this.#held.get(key) ?? NOTHING]));
+    const absent = keys.filter((key) => !this.#held.has(key));
+    const cached = absent.length > 0 ? await this.#cache.get(absent.map((key) => this.#cacheKey(key))).catch(() => []) : [];
+    cached.forEach((copy, i) => {
+      if (copy?.bytes instanceof Uint8Array && hashOf(copy.bytes) === copy.hash) held.set(absent[i], copy);
+    });
+    return held;
+  }
+
+  /**
+   * @param {Wanted[]} zones
+   * @param {Map<string, Held>} held takes what is fetched
+   * @returns {Promise<number>} the map's revision
+   */
+  async #fetch(zones, held) {
+    const reply = await call("POST", `${this.#url}/v1/sync`, {
+      body: {
+        map: this.name,
+        layout: held.get(LAYOUT)?.hash,
+        zones: zones.map(({ x, y }) => {
+          const { version, hash } = held.get(keyOf({ x, y })) ?? NOTHING;
+          return { x, y, version, hash };
+        }),
+      },
+    });
+    /** @type {[string, Held][]} */
+    const fresh = [];
+    for (const patch of reply.layout ? [reply.layout, ...reply.zones] : reply.zones) {
+      const isLayout = patch === reply.layout;
+      const key = isLayout ? LAYOUT : keyOf(patch);
+      const data = fromBase64(patch.data);
+      const bytes = (isLayout ? applyLayout : applyZone)((held.get(key) ?? NOTHING).bytes, data);
+      if (hashOf(bytes) !== patch.hash) throw new DamagedError(`${this.name} ${key} does not match its hash`);
+      const copy = { version: patch.version ?? 0, hash: patch.hash, bytes };
+      held.set(key, copy);
+      fresh.push([this.#cacheKey(key), copy]);
+      this.downloaded.bytes += data.length;
+      if (!isLayout) this.downloaded[patch.kind === "diff" ? "patched" : "fetched"]++;
+    }
+    if (fresh.length > 0) await this.#cache.put(fresh).catch(() => {});
+    return reply.revision;
+  }
+
+  /**
+   * @param {Wanted[]} wanted
+   * @param {Map<string, Held>} held
+   */
+  #adopt(wanted, held) {
+    const before = this.#held;
+    /** @param {string} key */
+    const same = (key) => before.get(key)?.hash === held.get(key)?.hash && before.get(key)?.version === held.get(key)?.version;
+    if (before.size === held.size && [...held.keys()].every(same)) return false;
+
+    /** @type {Map<string, Zone>} */
+    const zones = new Map();
+    for (const { x, y } of wanted) {
+      const key = keyOf({ x, y });
+      const { version, hash, bytes } = held.get(key) ?? NOTHING;
+      const kept = same(key) && this.zones.get(key);
+      if (bytes.length > 1) zones.set(key, kept || { x, y, version, hash, ...zoneContent(parseFlat(bytes)) });
+    }
+    if (!same(LAYOUT)) this.layout = parseJSON((held.get(LAYOUT) ?? NOTHING).bytes);
+    this.zones = zones;
+    this.#held = held;
+    return true;
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {string} hash
+ */
+async function download(url, hash) {
+  for (const cache of /** @type {const} */ (["default", "reload"])) {
+    const blob = await (await request(url, { cache })).blob();
+    if (hashOf(new Uint8Array(await blob.arrayBuffer())) === hash) return blob;
+  }
+  throw new DamagedError(`the asset ${hash} does not match its hash`);
+}

@@ -1,0 +1,47 @@
+const TIMEOUT_MS = 60_000;
+
+/** A server's refusal. Its message is fit to show to a player. */
+export class Problem extends Error {
+  name = "Problem";
+
+  /** @param {{status: number, code?: string, detail?: string, title?: string, retry_after?: number}} problem */
+  constructor({ status, code = "", detail, title, retry_after: retryAfter = 0 }) {
+    super(detail || title || `the server answered with status ${status}`);
+    /** The HTTP status. */
+    this.status = status;
+    /** Tells refusals apart, such as "wrong_login", "logged_out", "name_taken" or "banned". */
+    this.code = code;
+    /** Seconds to wait before trying again, or 0. */
+    this.retryAfter = retryAfter;
+  }
+}
+
+/**
+ * Is fetch, but throws a Problem for a refusal and never waits for ever.
+ * @param {string} url
+ * @param {RequestInit} [init]
+ */
+export async function request(url, init) {
+  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init });
+  if (response.ok) return response;
+  // A proxy's error page is not JSON.
+  throw new Problem({ ...(await response.json().catch(() => ({}))), status: response.status });
+}
+
+/**
+ * Sends JSON and reads JSON.
+ * @param {string} method
+ * @param {string} url
+ * @param {{bearer?: string, body?: unknown}} [options]
+ * @returns {Promise<any>} undefined for an empty answer
+ */
+export async function call(method, url, { bearer, body } = {}) {
+  const headers = new Headers();
+  if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
+  if (body !== undefined) headers.set("Content-Type", "application/json");
+  const text = await (await request(url, { method, headers, body: JSON.stringify(body) })).text();
+  return text ? JSON.parse(text) : undefined;
+}
+
+/** @type {(url: string | URL) => string} */
+export const baseURL = (url) => (String(url).includes("://") ? String(url) : `http://${url}`).replace(/\/+$/, "");
