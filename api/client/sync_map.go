@@ -100,7 +100,7 @@ func (s *Syncer) syncWhole(ctx context.Context, listed static.MapEntry) (counts 
 	w := wholeSync{Syncer: s, m: m, name: listed.Name, outcomes: zoneOutcomes{}}
 	w.head, w.index = m.scan()
 	done := w.head.revision == listed.Revision && w.head.hash == listed.Hash && w.index.Hash() == listed.Hash
-	for round, afresh := 1, len(w.index.Zones) == 0; !done; round++ {
+	for round, afresh := 1, len(w.index.Zones) == 0 && w.index.Hash() != w.head.hash; !done; round++ {
 		done, err = w.round(ctx, afresh)
 		if err != nil && (afresh || !errors.Is(err, errWrongHash)) {
 			return counts, err
