@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
+	"path/filepath"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
@@ -19,21 +21,42 @@ const backupMagic = "everacre backup 1\n"
 // Backup writes one consistent moment of the database to a new file at path.
 // Unless replace is set, it fails with fs.ErrExist if there is one already.
 func (s *Store) Backup(path string, replace bool) error {
-	return writeAtomically(path, replace, func(f *os.File) error {
-		if _, err := f.WriteString(backupMagic); err != nil {
-			return err
-		}
-		sum := sha256.New()
-		err := s.view(func(tx *bolt.Tx) error {
-			_, err := tx.WriteTo(io.MultiWriter(f, sum))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		_, err = f.Write(sum.Sum(nil))
+	return writeAtomically(path, replace, s.writeBackup)
+}
+
+// Spool writes a backup to a file beside the database, to be sent elsewhere.
+// The caller reads it, and then calls remove.
+func (s *Store) Spool() (backup io.Reader, remove func(), err error) {
+	f, err := os.CreateTemp(filepath.Dir(s.Path()), "."+filepath.Base(s.Path())+".*.tmp")
+	if err != nil {
+		return nil, nil, err
+	}
+	// Where an open file can lose its name, even a crash leaves nothing behind.
+	os.Remove(f.Name())
+	remove = func() {
+		f.Close()
+		os.Remove(f.Name())
+	}
+	if err := s.writeBackup(f); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return io.NewSectionReader(f, 0, math.MaxInt64), remove, nil
+}
+
+func (s *Store) writeBackup(f *os.File) error {
+	if _, err := f.WriteString(backupMagic); err != nil {
+		return err
+	}
+	sum := sha256.New()
+	err := s.view(func(tx *bolt.Tx) error {
+		_, err := tx.WriteTo(io.MultiWriter(f, sum))
 		return err
 	})
+	if err == nil {
+		_, err = f.Write(sum.Sum(nil))
+	}
+	return err
 }
 
 // ReceiveBackup is Backup for one that arrives from a running server. It keeps

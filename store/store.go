@@ -134,6 +134,12 @@ func (s *Store) Created() bool { return s.created }
 // Path returns the name of the database's file.
 func (s *Store) Path() string { return s.db.Path() }
 
+// Size returns the bytes that the database uses, which may be fewer than its file has.
+func (s *Store) Size() (size int64) {
+	_ = s.view(func(tx *bolt.Tx) error { size = tx.Size(); return nil }) // 0 once closed
+	return size
+}
+
 // Close waits for running transactions and lets go of the file.
 func (s *Store) Close() error {
 	s.health.stop()

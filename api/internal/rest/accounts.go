@@ -41,9 +41,6 @@ func (s *Server) PointToGateway(url string) {
 			return body.Problemf(http.StatusNotFound, "not_gateway", "this realm's accounts are at its gateway; use %s", url)
 		})
 	}
-	s.echo.GET("/", func(c echo.Context) error {
-		return c.Redirect(http.StatusFound, url+c.Request().URL.RequestURI())
-	})
 }
 
 func (s *Server) caller(c echo.Context) gateway.Caller {
@@ -71,7 +68,7 @@ func (r gatewayRoutes) register(c echo.Context) error {
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
 		return err
 	}
-	token := bearer(c.Request())
+	token := Bearer(c.Request())
 	if r.isAdminToken(token) {
 		token = ""
 	}
@@ -105,11 +102,11 @@ func (r gatewayRoutes) logIn(c echo.Context) (err error) {
 }
 
 func (r gatewayRoutes) logOut(c echo.Context) error {
-	return noContent(c, r.gateway.LogOut(bearer(c.Request())))
+	return noContent(c, r.gateway.LogOut(Bearer(c.Request())))
 }
 
 func (r gatewayRoutes) profile(c echo.Context) error {
-	profile, err := r.gateway.Profile(bearer(c.Request()))
+	profile, err := r.gateway.Profile(Bearer(c.Request()))
 	if err != nil {
 		return err
 	}
@@ -121,7 +118,7 @@ func (r gatewayRoutes) changePassword(c echo.Context) error {
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
 		return err
 	}
-	return noContent(c, r.gateway.ChangePassword(c.Request().Context(), r.caller(c), bearer(c.Request()), in.OldPassword, in.Password))
+	return noContent(c, r.gateway.ChangePassword(c.Request().Context(), r.caller(c), Bearer(c.Request()), in.OldPassword, in.Password))
 }
 
 func (r gatewayRoutes) deleteAccount(c echo.Context) error {
@@ -129,7 +126,7 @@ func (r gatewayRoutes) deleteAccount(c echo.Context) error {
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
 		return err
 	}
-	return noContent(c, r.gateway.Delete(c.Request().Context(), r.caller(c), bearer(c.Request()), in.Password))
+	return noContent(c, r.gateway.Delete(c.Request().Context(), r.caller(c), Bearer(c.Request()), in.Password))
 }
 
 func (r gatewayRoutes) realms(c echo.Context) error {
@@ -141,7 +138,7 @@ func (r gatewayRoutes) realms(c echo.Context) error {
 }
 
 func (r gatewayRoutes) pass(c echo.Context) error {
-	pass, err := r.gateway.Pass(bearer(c.Request()), param(c, "realm"))
+	pass, err := r.gateway.Pass(Bearer(c.Request()), param(c, "realm"))
 	if err != nil {
 		return err
 	}

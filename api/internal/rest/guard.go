@@ -15,8 +15,8 @@ import (
 // adminHeader carries the admin token when Authorization holds something else.
 const adminHeader = "X-Admin-Token"
 
-// bearer returns the request's bearer token, or "".
-func bearer(r *http.Request) string {
+// Bearer returns the request's bearer token, or "".
+func Bearer(r *http.Request) string {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
 		return ""
@@ -26,7 +26,7 @@ func bearer(r *http.Request) string {
 
 // IsAdmin reports whether a request carries the admin token.
 func (s *Server) IsAdmin(r *http.Request) bool {
-	return s.isAdminToken(bearer(r)) || s.isAdminToken(r.Header.Get(adminHeader))
+	return s.isAdminToken(Bearer(r)) || s.isAdminToken(r.Header.Get(adminHeader))
 }
 
 func (s *Server) isAdminToken(token string) bool {

@@ -8,6 +8,7 @@ package rest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -27,6 +28,9 @@ type Options struct {
 	Origins []string
 	// Proxies are the addresses whose X-Forwarded-For header is believed.
 	Proxies []netip.Prefix
+
+	// Fallback returns the handler for a request that has no route here, or nil.
+	Fallback func(*http.Request) http.Handler
 }
 
 // Server is an http.Handler that has no routes until its Mount methods add
@@ -40,12 +44,24 @@ type Server struct {
 // New returns a Server with no routes.
 func New(options Options) *Server {
 	s := &Server{echo: echo.New(), options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
-	s.echo.HTTPErrorHandler = func(err error, c echo.Context) {
-		if !c.Response().Committed {
-			s.writeError(c.Response(), c.Request(), err)
+	s.echo.HTTPErrorHandler = s.handleError
+	return s
+}
+
+func (s *Server) handleError(err error, c echo.Context) {
+	if c.Response().Committed {
+		return
+	}
+	w, r := c.Response().Writer, c.Request()
+	unrouted := errors.Is(err, echo.ErrNotFound) || errors.Is(err, echo.ErrMethodNotAllowed)
+	if unrouted && s.options.Fallback != nil {
+		if handler := s.options.Fallback(r); handler != nil {
+			w.Header().Del("Allow")
+			http.MaxBytesHandler(handler, maxBody).ServeHTTP(w, r)
+			return
 		}
 	}
-	return s
+	s.writeError(w, r, err)
 }
 
 // ServeHTTP does the little that all routes share. It is not Echo middleware,

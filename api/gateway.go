@@ -1,0 +1,66 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/gateway"
+)
+
+// openGateway starts the gateway in this process, unless it is in another.
+func (s *Server) openGateway() (err error) {
+	c := &s.config
+	if c.Gateway != "" {
+		s.rest.PointToGateway(c.Gateway)
+		return nil
+	}
+	options := gateway.Options{
+		Store: s.store, Log: c.Log, Secret: c.RealmSecret,
+		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, GuestLife: c.GuestLife,
+	}
+	if c.Login != nil {
+		options.Login = func(ctx context.Context, credentials json.RawMessage) (id, name string, err error) {
+			identity, err := c.Login(ctx, credentials)
+			return identity.ID, identity.Name, err
+		}
+	}
+	if s.gateway, err = gateway.New(options); err != nil {
+		return err
+	}
+	s.loops = append(s.loops, s.gateway.Run)
+	s.rest.MountGateway(s.gateway)
+	if s.udp == nil { // a realm mounts its own, which also expel the player
+		s.rest.MountBans(s.gateway)
+	}
+	return nil
+}
+
+// joinGateway has the gateway list the realm, which must be running.
+func (s *Server) joinGateway(roster gateway.Roster) (err error) {
+	c := &s.config
+	options := gateway.MemberOptions{Name: c.Realm, URL: c.PublicURL, Link: s.gateway, Roster: roster, Store: s.store, Log: c.Log}
+	if c.Gateway != "" {
+		options.Link = &gateway.Remote{URL: c.Gateway, Secret: c.RealmSecret}
+		options.URL = cmp.Or(c.PublicURL, s.urlOf(s.listener.Addr()))
+		if c.PublicURL == "" && s.listener.Addr().(*net.TCPAddr).IP.IsUnspecified() {
+			c.Log.Warn("players are sent to the address from which the gateway hears this realm; name another with --public-url")
+		}
+	}
+	if s.member, err = gateway.NewMember(options); err != nil {
+		return err
+	}
+	// A gateway that is down may come back. One that refuses will not relent.
+	err = s.member.Sync(context.Background())
+	if refusal, ok := errors.AsType[*body.Problem](err); ok && refusal.Status < http.StatusInternalServerError {
+		return fmt.Errorf("cannot join the --gateway %s: %w", c.Gateway, err)
+	}
+	s.loops = append(s.loops, s.member.Run)
+	s.rest.MountBans(s.member)
+	return nil
+}

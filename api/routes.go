@@ -1,0 +1,98 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/everacre/everacre/api/internal/rest"
+	"github.com/everacre/everacre/api/internal/web"
+)
+
+// Account is a player's account.
+type Account struct {
+	ID    string // as entities name their account
+	Name  string // empty for a guest
+	Guest bool
+}
+
+// Handle adds a route of the game's own, with a pattern as for http.ServeMux.
+// The server's routes come first, except that a game may take over "/". A body
+// may have up to 1 MiB.
+func (s *Server) Handle(pattern string, handler http.Handler) { s.routes.Handle(pattern, handler) }
+
+// HandleFunc is Handle for a function.
+func (s *Server) HandleFunc(pattern string, handler http.HandlerFunc) { s.Handle(pattern, handler) }
+
+// Account returns who sent a request. Its bearer token must be a pass for this
+// realm or, at a gateway alone, a session's token. The error is fit to show.
+func (s *Server) Account(r *http.Request) (Account, error) {
+	check := s.gateway.Profile
+	if s.member != nil {
+		check = s.member.Check
+	}
+	profile, err := check(rest.Bearer(r))
+	if err != nil {
+		return Account{}, err
+	}
+	return Account(profile), nil
+}
+
+// IsAdmin reports whether a request carries the admin token.
+func (s *Server) IsAdmin(r *http.Request) bool { return s.rest.IsAdmin(r) }
+
+func (s *Server) makeRoutes() error {
+	c := &s.config
+	proxies, err := parseProxies(c.Proxies)
+	if err != nil {
+		return err
+	}
+	if c.Gateway != "" {
+		c.Origins = append(c.Origins, originOf(c.Gateway)) // it serves the page
+	}
+	pages := web.Handler(s.peers)
+	s.rest = rest.New(rest.Options{
+		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: proxies,
+		Fallback: func(r *http.Request) http.Handler {
+			home, served := r.URL.Path == "/", web.Serves(r.URL.Path)
+			switch _, pattern := s.routes.Handler(r); {
+			case pattern != "" && (home || !served):
+				return &s.routes
+			case home && c.Gateway != "":
+				return http.RedirectHandler(c.Gateway+r.URL.RequestURI(), http.StatusFound)
+			case served:
+				return pages
+			}
+			return nil
+		},
+	})
+	return nil
+}
+
+// peers lists the other servers that this one's pages may connect to.
+func (s *Server) peers() (urls []string) {
+	if s.gateway == nil {
+		return []string{s.config.Gateway}
+	}
+	for _, realm := range s.gateway.Realms() {
+		urls = append(urls, realm.URL)
+	}
+	return urls
+}
+
+func (s *Server) health() rest.Health {
+	var h rest.Health
+	if err := s.store.Health(); err != nil {
+		// Anyone may read this, and need not learn where the file is.
+		h.CannotSave = errors.New(strings.ReplaceAll(err.Error(), " "+s.store.Path(), ""))
+	}
+	if s.member == nil {
+		for _, realm := range s.gateway.Realms() {
+			h.Players += realm.Players
+		}
+		return h
+	}
+	h.Players, h.ContentErrors = s.member.Roster.Players(), s.publisher.ContentErrors()
+	h.GatewayDown = s.gateway == nil && s.member.Fault() != nil
+	return h
+}

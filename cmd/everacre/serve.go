@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/everacre/everacre/api"
+)
+
+func init() { register[serveCommand]("serve", "Run a realm, and its gateway.") }
+
+// serverFlags are those that serve and gateway share.
+type serverFlags struct {
+	HTTP         string   `default:"127.0.0.1:8080" help:"Where to listen for HTTP. :8080 is every address."`
+	PublicURL    string   `placeholder:"URL" help:"The URL that clients use, if a proxy or NAT is in between."`
+	TLSCert      string   `name:"tls-cert" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
+	TLSKey       string   `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
+	AllowOrigin  []string `placeholder:"ORIGIN" help:"Another site whose pages may use this server, or *."`
+	TrustedProxy []string `placeholder:"ADDR" help:"An address or network whose X-Forwarded-For is believed."`
+	AdminToken   string   `placeholder:"TOKEN" help:"Opens the admin routes. By default one is made, and kept beside the database."`
+	RealmSecret  string   `placeholder:"SECRET" help:"What a gateway and its realms share. By default, the admin token."`
+
+	NoGuests       bool          `help:"Do not let guests in."`
+	NoRegistration bool          `help:"Let only an admin make accounts."`
+	GuestLife      time.Duration `default:"720h" help:"How long a guest who does not return is kept."`
+
+	LogFormat string `default:"text" enum:"text,json" help:"One of text and json."`
+	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of debug, info, warn and error."`
+}
+
+func (f *serverFlags) config(out *output) api.Config {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(f.LogLevel)) // kong has checked it
+	options := &slog.HandlerOptions{Level: level}
+	var handler slog.Handler = slog.NewTextHandler(out.Stderr, options)
+	if f.LogFormat == "json" {
+		handler = slog.NewJSONHandler(out.Stderr, options)
+	}
+	return api.Config{
+		HTTP: f.HTTP, PublicURL: f.PublicURL, TLSCert: f.TLSCert, TLSKey: f.TLSKey,
+		Origins: f.AllowOrigin, Proxies: f.TrustedProxy, AdminToken: f.AdminToken, RealmSecret: f.RealmSecret,
+		NoGuests: f.NoGuests, NoRegistration: f.NoRegistration, GuestLife: f.GuestLife, Log: slog.New(handler),
+	}
+}
+
+type serveCommand struct {
+	Dir          string `arg:"" optional:"" default:"my-world" help:"The content folder. If neither it nor the database exists, the starter world is written there."`
+	DB           string `placeholder:"FILE" help:"The database. By default DIR.db, beside the folder."`
+	UDP          string `default:"127.0.0.1:7777" help:"Where to listen for the live channel."`
+	AdvertiseUDP string `placeholder:"HOST:PORT" help:"The UDP address given to clients, for a server behind NAT."`
+	Crowd        int    `default:"500" help:"Live zones split when a view holds more entities than this. 0 is never."`
+	History      int    `default:"100" help:"How many revisions of each map are kept."`
+	Force        bool   `help:"Serve a folder that shares no map with the database."`
+	Realm        string `default:"main" help:"The realm's name."`
+	Gateway      string `placeholder:"URL" help:"The gateway that holds the accounts. By default, this process."`
+	serverFlags
+}
+
+func (c *serveCommand) Run(ctx context.Context, out *output) error {
+	if c.Crowd < 0 || c.History < 1 {
+		return errors.New("--crowd must be at least 0, and --history at least 1")
+	}
+	config := c.config(out)
+	config.Dir, config.DB, config.Force, config.History = c.Dir, c.DB, c.Force, c.History
+	config.UDP, config.AdvertiseUDP, config.Realm, config.Gateway = c.UDP, c.AdvertiseUDP, c.Realm, c.Gateway
+	if config.Crowd = c.Crowd; c.Crowd == 0 {
+		config.Crowd = -1
+	}
+	server, err := api.New(config)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out.Stdout, "Play:    %s/\nConsole: %[1]s/console\n", server.URL())
+	return server.Run(ctx)
+}
