@@ -41,18 +41,14 @@ func (s *Server) Account(r *http.Request) (Account, error) {
 // IsAdmin reports whether a request carries the admin token.
 func (s *Server) IsAdmin(r *http.Request) bool { return s.rest.IsAdmin(r) }
 
-func (s *Server) makeRoutes() error {
+func (s *Server) makeRoutes() {
 	c := &s.config
-	proxies, err := parseProxies(c.Proxies)
-	if err != nil {
-		return err
-	}
 	if c.Gateway != "" {
 		c.Origins = append(c.Origins, originOf(c.Gateway)) // it serves the page
 	}
 	pages := web.Handler(s.peers)
 	s.rest = rest.New(rest.Options{
-		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: proxies,
+		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: s.proxies,
 		Fallback: func(r *http.Request) http.Handler {
 			home, served := r.URL.Path == "/", web.Serves(r.URL.Path)
 			switch _, pattern := s.routes.Handler(r); {
@@ -66,7 +62,6 @@ func (s *Server) makeRoutes() error {
 			return nil
 		},
 	})
-	return nil
 }
 
 // peers lists the other servers that this one's pages may connect to.

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"net/netip"
 	"os"
 	"slices"
 	"sync"
@@ -32,6 +33,7 @@ import (
 // Server is a realm, a gateway, or both. It is safe for concurrent use.
 type Server struct {
 	config   Config
+	proxies  []netip.Prefix
 	listener net.Listener
 	http     *http.Server
 	rest     *rest.Server
@@ -69,7 +71,11 @@ func build(config Config, steps ...func(*Server) error) (*Server, error) {
 	if err := config.settle(); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, metrics: metrics.NewSet()}
+	proxies, err := parseProxies(config.Proxies)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{config: config, proxies: proxies, metrics: metrics.NewSet()}
 	for _, step := range slices.Insert(steps, 0, (*Server).listenHTTP) {
 		if err := step(s); err != nil {
 			return nil, errors.Join(err, s.close())
@@ -124,7 +130,8 @@ func (s *Server) openStore() (err error) {
 		c.Log.Info("the admin token is kept in a file", "file", store.TokenFile(c.DB))
 	}
 	c.RealmSecret = cmp.Or(c.RealmSecret, c.AdminToken)
-	return s.makeRoutes()
+	s.makeRoutes()
+	return nil
 }
 
 // noteURL lets commands such as backup find the server that holds a database.

@@ -50,8 +50,10 @@ func encodeRecord(key []byte, r *world.Record, stamp uint64) []byte {
 	}
 	b = binary.AppendUvarint(b, flags)
 	b = appendPose(b, r.Position, r.Facing)
-	b = binary.AppendVarint(b, int64(r.Speed))
-	b = binary.AppendVarint(b, int64(r.Size))
+	b = binary.AppendUvarint(b, uint64(r.Owner))
+	for _, n := range [...]int32{r.Speed, r.Size, r.MinZ, r.MaxZ} {
+		b = binary.AppendVarint(b, int64(n))
+	}
 	for _, c := range r.Components {
 		b = appendText(appendText(b, c.Name), c.JSON)
 	}
@@ -67,7 +69,8 @@ func decodeRecord(key, value []byte, common interner) (r world.Record, stamp uin
 	r.Source, r.Map = string(f.text()), common.get(f.text())
 	r.Consumed = f.unsigned()&1 != 0
 	r.Position, r.Facing = f.pose()
-	r.Speed, r.Size = f.signed(), f.signed()
+	r.Owner = world.ID(f.unsigned())
+	r.Speed, r.Size, r.MinZ, r.MaxZ = f.signed(), f.signed(), f.signed(), f.signed()
 	for len(f.rest) > 0 {
 		r.Components = append(r.Components, world.RawComponent{Name: common.get(f.text()), JSON: []byte(string(f.text()))})
 	}
