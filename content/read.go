@@ -1,49 +1,128 @@
 package content
 
 import (
-	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"time"
 
+	"github.com/everacre/everacre/content/internal/folder"
+	"github.com/everacre/everacre/content/internal/problem"
+	"github.com/everacre/everacre/content/internal/stable"
 	"github.com/everacre/everacre/patch"
 )
 
-var errNoReader = errors.New("content: no map reader yet")
-
-// Names lists the maps of a folder in order, broken ones included.
-func Names(dir string) ([]string, error) { return nil, errNoReader }
-
-// Read hands each sound map of a folder to use, one at a time and by name, and
-// returns the folder's problems. It stops at an error from use.
-func Read(dir string, use func(*Map) error) ([]Problem, error) { return nil, errNoReader }
-
-// ReadMap reads one map. Other maps' errors do not matter to it.
-func ReadMap(dir, name string) (*Map, error) { return nil, errNoReader }
-
-// KeepIDs renumbers the map's layers and tilesets to follow those of its last
-// published version. It calls zone, which returns that version's zone or nil,
-// only when names leave a doubt.
-func (m *Map) KeepIDs(previous *patch.Layout, zone func(patch.Coord) *patch.Zone) {}
-
-// A Sink receives what a Watcher finds, one call at a time. A call that fails
-// is made again a little later.
-type Sink interface {
-	// Publish receives a map whose files have changed.
-	Publish(*Map) error
-	// Withdraw receives the name of a map whose file is gone.
-	Withdraw(name string) error
-	// Report receives all of the folder's problems, whenever they change.
-	Report([]Problem)
+func scan(f *folder.Folder) error {
+	if err := f.Scan(); err != nil {
+		f.Close()
+		return fmt.Errorf("the content folder cannot be read: %w", err)
+	}
+	return nil
 }
 
-// A Watcher follows a content folder.
-type Watcher struct{}
+// Names lists the maps of a folder in order, broken ones included. The levels of
+// an LDtk project that cannot be read at all have no names.
+func Names(dir string) ([]string, error) {
+	f := folder.New(dir)
+	if err := scan(f); err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var names []string
+	for _, file := range slices.Collect(f.Files) {
+		switch formatOf(file) {
+		case unrelated, tiledWorld:
+		case tiledMap:
+			names = append(names, stem(file))
+		default:
+			if o := open(f, file); !o.doubtful {
+				for _, m := range o.maps {
+					names = append(names, m.name)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
 
-// Watch starts to follow a folder. Before it returns, it publishes every sound
-// map, withdraws those of held whose files are gone, and reports the problems.
-func Watch(dir string, held []string, sink Sink) (*Watcher, error) { return nil, errNoReader }
+// receiver is the Sink of a single reading.
+type receiver struct {
+	use func(*Map) error
+	err error
+}
 
-// Run passes changes to the sink until ctx ends.
-func (w *Watcher) Run(ctx context.Context) {}
+func (r *receiver) Publish(m *Map) error {
+	if r.err == nil {
+		r.err = r.use(m)
+	}
+	return nil
+}
 
-// Close releases the watches. Call it after Run has returned.
-func (w *Watcher) Close() error { return nil }
+func (*receiver) Withdraw(string) error { return nil }
+func (*receiver) Report([]Problem)      {}
+
+func readOnce(dir, only string, use func(*Map) error) ([]Problem, error) {
+	sink := &receiver{use: use}
+	l := newLibrary(dir, nil, sink)
+	l.only = only
+	if err := scan(l.folder); err != nil {
+		return nil, err
+	}
+	problems := l.update(time.Now(), nil)
+	return problems, sink.err
+}
+
+// Read hands each sound map of a folder to use, one at a time, and returns the
+// folder's problems. After an error from use, it hands over no more.
+func Read(dir string, use func(*Map) error) ([]Problem, error) { return readOnce(dir, "", use) }
+
+// ReadMap reads one map, and no other: their errors do not matter to it, and its
+// Rules do not lead to them. The error wraps fs.ErrNotExist if there is no such
+// map, and each Problem if it is broken.
+func ReadMap(dir, name string) (*Map, error) {
+	var found *Map
+	problems, err := readOnce(dir, name, func(m *Map) error {
+		if m.Name == name {
+			found = m
+		}
+		return nil
+	})
+	if found != nil && name != "" || err != nil {
+		return found, err
+	}
+	var errs []error
+	for _, p := range problems {
+		if !p.Warning && p != noMaps && name != "" {
+			errs = append(errs, p)
+		}
+	}
+	if errs != nil {
+		return nil, errors.Join(errs...)
+	}
+	names, err := Names(dir)
+	if err != nil {
+		return nil, err
+	}
+	hint := "a map's name is its path without the extension"
+	if i := slices.IndexFunc(names, func(n string) bool { return path.Base(n) == path.Base(stem(name)) }); i >= 0 {
+		hint = fmt.Sprintf("did you mean %q?", names[i])
+	}
+	return nil, noSuchMap(fmt.Sprintf("%s has no map %q; %s", dir, name, problem.Suggest(name, names, hint)))
+}
+
+type noSuchMap string
+
+func (e noSuchMap) Error() string { return string(e) }
+func (noSuchMap) Unwrap() error   { return fs.ErrNotExist }
+
+// KeepIDs renumbers the map's layers and tilesets to follow those of its last
+// published version, so that zones which look the same are the same. It calls
+// zone, which returns that version's zone or nil, only when names leave a doubt.
+func (m *Map) KeepIDs(previous *patch.Layout, zone func(patch.Coord) *patch.Zone) {
+	if previous != nil {
+		stable.Follow(stable.Version{Layout: previous, Zone: zone}, &m.Layout, m.Zones, m.Rules.Objects)
+	}
+}

@@ -50,6 +50,7 @@ type Layer struct {
 	Ordered bool `json:"ordered,omitempty"`
 
 	Image   *Image `json:"image,omitempty"`
+	Scale   *Point `json:"scale,omitempty"` // of the image; nil for its own size
 	RepeatX bool   `json:"repeat_x,omitempty"`
 	RepeatY bool   `json:"repeat_y,omitempty"`
 

@@ -13,6 +13,8 @@ type Tileset struct {
 	Margin  int32  `json:"margin,omitempty"`
 	Spacing int32  `json:"spacing,omitempty"`
 	Offset  Point  `json:"offset,omitzero"` // in pixels, added when drawing
+	// FitGrid scales each tile of a tile layer to the size of the map's cells.
+	FitGrid bool `json:"fit_grid,omitempty"`
 
 	Tiles []TileInfo     `json:"tiles,omitempty"` // by rising Index
 	Props map[string]any `json:"props,omitempty"`

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/everacre/everacre/content"
+)
+
+func init() {
+	register[checkCommand]("check", "Read a content folder as serve would, and print its problems.")
+}
+
+type checkCommand struct {
+	Dir  string `arg:"" help:"The content folder."`
+	JSON bool   `help:"Print one JSON object."`
+}
+
+func (c *checkCommand) Run(ctx context.Context, out *output) error {
+	maps := 0
+	problems, err := content.Read(c.Dir, func(*content.Map) error {
+		maps++
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	errors := content.CountErrors(problems)
+	warnings := len(problems) - errors
+	if c.JSON {
+		problems = append([]content.Problem{}, problems...) // never null
+		err = out.JSON(map[string]any{"maps": maps, "errors": errors, "warnings": warnings, "problems": problems})
+	} else {
+		for _, p := range problems {
+			fmt.Fprintln(out.Stdout, p.Error())
+		}
+	}
+	summary := fmt.Sprintf("%s ready, %s, %s", counted(maps, "map"), counted(errors, "error"), counted(warnings, "warning"))
+	if errors > 0 {
+		return fmt.Errorf("%s; a map with an error is not published, and players keep its last good version", summary)
+	}
+	fmt.Fprintln(out.Stderr, summary)
+	return err
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

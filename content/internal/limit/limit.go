@@ -1,0 +1,26 @@
+// Package limit holds the bounds on what a content folder may bring.
+package limit
+
+// The limits. The builder's guide lists them.
+const (
+	Files       = 200_000   // files and folders in the content folder
+	FileBytes   = 256 << 20 // a map, tileset or template
+	ImageBytes  = 64 << 20
+	ImageSide   = 32_768 // pixels
+	YAMLBytes   = 8 << 20
+	YAMLValues  = 200_000   // in one file, with aliases expanded
+	Elements    = 2_000_000 // in one XML or Tiled JSON file, cells aside
+	Nesting     = 100       // of XML, JSON and YAML
+	GroupDepth  = 32
+	PropDepth   = 16
+	Cells       = 1 << 26 // in all layers of a map, which bounds decompression too
+	Coordinate  = 1_000_000
+	TileSide    = 8192 // pixels
+	Layers      = 1024
+	Tilesets    = 4096
+	Tiles       = 1 << 20 // different tiles in a map
+	Objects     = 200_000
+	ObjectBytes = 64 << 20 // text in a map's objects, with templates expanded
+	Zones       = 1 << 18
+	Problems    = 100 // reported for one file
+)

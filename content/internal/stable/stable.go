@@ -1,0 +1,130 @@
+// Package stable carries the ids of layers and tilesets from one version of a
+// map to the next.
+//
+// Neither names nor a file's own numbers can be trusted for that: names repeat
+// and change, and old files have no ids. So where names leave a doubt, a layer
+// or tileset is recognised by what is drawn with it.
+package stable
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/everacre/everacre/patch"
+)
+
+// A Version is a map's layout, and a way to its zones that returns nil for none.
+type Version struct {
+	Layout *patch.Layout
+	Zone   func(patch.Coord) *patch.Zone
+}
+
+// A pairing takes new ids to old ones.
+type pairing[ID ~uint16] struct {
+	old   map[ID]ID
+	taken map[ID]bool
+}
+
+func newPairing[ID ~uint16]() pairing[ID] { return pairing[ID]{map[ID]ID{}, map[ID]bool{}} }
+
+// join pairs two ids, unless either is paired already.
+func (p pairing[ID]) join(fresh, old ID) {
+	if _, done := p.old[fresh]; !done && !p.taken[old] {
+		p.old[fresh], p.taken[old] = old, true
+	}
+}
+
+// invent gives an id that has no partner the lowest that is free, and if there
+// is a choice, not one that the last version used.
+func (p pairing[ID]) invent(fresh ID, avoid map[ID]bool) {
+	if _, done := p.old[fresh]; done {
+		return
+	}
+	id := ID(1)
+	for p.taken[id] || avoid[id] {
+		id++
+	}
+	p.join(fresh, id)
+}
+
+type pair[ID ~uint16] struct{ fresh, old ID }
+
+// joinBest pairs ids by falling score.
+func (p pairing[ID]) joinBest(scores map[pair[ID]]float64) {
+	pairs := make([]pair[ID], 0, len(scores))
+	for candidate, score := range scores {
+		if score > 0 {
+			pairs = append(pairs, candidate)
+		}
+	}
+	slices.SortFunc(pairs, func(a, b pair[ID]) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a.fresh, b.fresh), cmp.Compare(a.old, b.old))
+	})
+	for _, best := range pairs {
+		p.join(best.fresh, best.old)
+	}
+}
+
+type matcher struct {
+	previous Version
+	layout   *patch.Layout
+	zones    map[patch.Coord]*patch.Zone
+	layers   pairing[patch.LayerID]
+	tilesets pairing[patch.TilesetID]
+}
+
+// Follow renumbers a layout, its zones and other entities that refer to it.
+func Follow(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, objects []patch.Entity) {
+	m := &matcher{previous, layout, zones, newPairing[patch.LayerID](), newPairing[patch.TilesetID]()}
+	m.pinTilesets()
+	m.matchLayers()
+	m.matchTilesets()
+	m.renumber(objects)
+}
+
+// compare calls visit with both versions of each zone that both have.
+func (m *matcher) compare(visit func(fresh, old *patch.Zone)) {
+	if m.previous.Layout.ZoneSize != m.layout.ZoneSize || m.previous.Zone == nil {
+		return
+	}
+	for at, fresh := range m.zones {
+		if old := m.previous.Zone(at); old != nil && old.Size == fresh.Size {
+			visit(fresh, old)
+		}
+	}
+}
+
+func (m *matcher) renumber(objects []patch.Entity) {
+	same := true
+	tilesets := make([]patch.TilesetID, 1<<16)
+	for fresh, old := range m.tilesets.old {
+		tilesets[fresh], same = old, same && fresh == old
+	}
+	entities := func(list []patch.Entity) {
+		for i := range list {
+			list[i].Layer, list[i].Tile.Tileset = m.layers.old[list[i].Layer], tilesets[list[i].Tile.Tileset]
+		}
+	}
+	entities(objects)
+	for _, z := range m.zones {
+		entities(z.Entities)
+		for i, plane := range z.Planes {
+			z.Planes[i].Layer = m.layers.old[plane.Layer]
+			for j := 0; !same && j < len(plane.Cells); j++ {
+				plane.Cells[j].Tileset = tilesets[plane.Cells[j].Tileset]
+			}
+		}
+		for i, d := range z.Decals {
+			z.Decals[i].Layer, z.Decals[i].Tile.Tileset = m.layers.old[d.Layer], tilesets[d.Tile.Tileset]
+		}
+		slices.SortFunc(z.Planes, func(a, b patch.Plane) int { return cmp.Compare(a.Layer, b.Layer) })
+		slices.SortStableFunc(z.Decals, func(a, b patch.Decal) int { return cmp.Compare(a.Layer, b.Layer) })
+	}
+	for i, l := range m.layout.Layers {
+		m.layout.Layers[i].ID = m.layers.old[l.ID]
+	}
+	for i, ref := range m.layout.Tilesets {
+		m.layout.Tilesets[i].ID = tilesets[ref.ID]
+	}
+	slices.SortFunc(m.layout.Tilesets, func(a, b patch.TilesetRef) int { return cmp.Compare(a.ID, b.ID) })
+}

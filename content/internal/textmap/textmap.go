@@ -1,0 +1,219 @@
+// Package textmap reads maps that are typed as YAML: rows of characters, a
+// legend that says what each means, and entities.
+package textmap
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/everacre/everacre/content/internal/folder"
+	"github.com/everacre/everacre/content/internal/limit"
+	"github.com/everacre/everacre/content/internal/model"
+	"github.com/everacre/everacre/content/internal/problem"
+	"github.com/everacre/everacre/content/internal/yamltree"
+	"github.com/everacre/everacre/patch"
+)
+
+type node = yamltree.Node
+
+type reader struct {
+	yamltree.Fields
+	files    *folder.Reading
+	m        *model.Map
+	tilesets map[string]patch.TilesetID
+	legend   map[rune]symbol
+	colors   patch.TilesetID // for symbols that have no picture; 0 until needed
+	entities *model.Layer
+}
+
+// IsMap reports whether a document is meant as a map, if perhaps a faulty one.
+func IsMap(root *yamltree.Node) bool {
+	hasRows := func(n *node) bool { return n.Get("rows") != nil }
+	if layers := root.Get("layers"); layers != nil && slices.ContainsFunc(layers.Items, hasRows) {
+		return true
+	}
+	return hasRows(root) && (root.Get("rows").Block || root.Get("legend") != nil)
+}
+
+// Read reads a map. It is unusable if r has then failed.
+func Read(r *folder.Reading, root *yamltree.Node) *model.Map {
+	t := &reader{
+		Fields: yamltree.Fields{List: &r.List}, files: r, m: model.New(r, root.Place),
+		tilesets: map[string]patch.TilesetID{}, legend: map[rune]symbol{},
+	}
+	t.Mapping(root, "name", "tile_size", "background", "tilesets", "legend", "rows", "layers", "entities", "props")
+	size := t.Whole(root.Get("tile_size"), 0, 1, limit.TileSide)
+	t.m.Layout = patch.Layout{Orientation: "orthogonal", Background: t.color(root.Get("background")), Props: t.Props(root.Get("props"))}
+	if name := t.Text(root.Get("name")); name != "" {
+		if t.m.Layout.Props == nil {
+			t.m.Layout.Props = map[string]any{}
+		}
+		t.m.Layout.Props["name"] = name
+	}
+	t.readTilesets(root.Get("tilesets"), cmp.Or(size, 16))
+	if size == 0 && len(t.m.Tilesets) > 0 {
+		size = min(t.m.Tilesets[0].TileWidth, limit.TileSide)
+	}
+	t.m.Layout.TileWidth, t.m.Layout.TileHeight = cmp.Or(size, 16), cmp.Or(size, 16)
+	t.entities = newLayer(root.Place, "Entities", model.Objects)
+	if root.Get("legend") == nil {
+		t.Error(root.Place, "add legend: and say what each character means", "the map has no legend")
+		return nil
+	}
+	t.readLegend(root.Get("legend"))
+	if rows := root.Get("rows"); rows != nil {
+		t.layer(newLayer(rows.Place, "Ground", model.Tiles), rows)
+	}
+	for _, n := range t.Items(root.Get("layers")) {
+		if !t.Mapping(n, "name", "rows", "hidden", "opacity", "props") {
+			continue
+		}
+		layer := newLayer(n.Place, cmp.Or(t.Text(n.Get("name")), "Layer"), model.Tiles)
+		layer.Hidden, layer.Props = t.Flag(n.Get("hidden")), t.Props(n.Get("props"))
+		layer.Opacity = min(max(t.Number(n.Get("opacity"), 1), 0), 1)
+		t.layer(layer, n.Get("rows"))
+	}
+	if t.m.Layout.Bounds.Width == 0 && !t.Failed() {
+		t.Error(root.Place, "add rows: | and lines of characters under it", "the map has no rows")
+	}
+	for _, n := range t.Items(root.Get("entities")) {
+		if o, ok := t.entity(n, true); ok && !t.m.AddObject(t.entities, o) {
+			break
+		}
+	}
+	t.m.AddLayer(t.entities)
+	return t.m
+}
+
+func newLayer(at problem.Place, name, kind string) *model.Layer {
+	return &model.Layer{Layer: patch.Layer{Name: name, Kind: kind, Opacity: 1}, Place: at, Path: []string{name}}
+}
+
+func (t *reader) color(n *node) string {
+	color := model.Color(t.Text(n))
+	if n != nil && color == "" {
+		t.Error(n.Place, `write it as "#rrggbb", with the quotes`, "%q is not a colour", n.Text)
+	}
+	return color
+}
+
+type row struct {
+	place problem.Place
+	cells []rune
+}
+
+// rows reads a block of text, or a list of strings.
+func (t *reader) rows(n *node) (rows []row) {
+	for _, item := range t.Items(n) {
+		at := item.Place
+		for line := range strings.SplitSeq(t.Text(item), "\n") {
+			if item.Block {
+				at.Line++
+			}
+			// Emoji may carry a mark that asks for colour, and takes no room.
+			line = strings.ReplaceAll(norm.NFC.String(line), "\ufe0f", "")
+			if _, spaceIsTile := t.legend[' ']; !spaceIsTile {
+				line = strings.TrimRight(line, " \t")
+			}
+			rows = append(rows, row{at, []rune(line)})
+		}
+	}
+	for len(rows) > 0 && len(rows[len(rows)-1].cells) == 0 {
+		rows = rows[:len(rows)-1]
+	}
+	return rows
+}
+
+// width returns the length of the longest row. Rows may be shorter where spaces
+// stand for empty cells, since editors trim them, and in later layers.
+// Otherwise that is a slip.
+func (t *reader) width(rows []row) (width int) {
+	lengths, usual, spaced := map[int]int{}, 0, false
+	for _, r := range rows {
+		width, spaced = max(width, len(r.cells)), spaced || slices.Contains(r.cells, ' ')
+		if lengths[len(r.cells)]++; lengths[len(r.cells)] > lengths[usual] {
+			usual = len(r.cells)
+		}
+	}
+	_, spaceIsTile := t.legend[' ']
+	for _, r := range rows {
+		if len(r.cells) != usual && !spaced && !spaceIsTile && t.m.Layout.Bounds.Width == 0 {
+			t.Error(r.place, "make all rows equally long", "this row has %d characters, but others have %d", len(r.cells), usual)
+		}
+	}
+	return width
+}
+
+func (t *reader) layer(layer *model.Layer, n *node) {
+	rows := t.rows(n)
+	area := patch.Rect{Width: int32(t.width(rows)), Height: int32(len(rows))}
+	if !t.m.Reserve(layer.Place, area) || !t.m.AddLayer(layer) {
+		return
+	}
+	bounds := &t.m.Layout.Bounds
+	bounds.Width, bounds.Height = max(bounds.Width, area.Width), max(bounds.Height, area.Height)
+	tiles, walls := make([]uint32, area.Width*area.Height), make([]uint32, area.Width*area.Height)
+	entities := t.entities
+	if strings.HasPrefix(layer.Name, "_") {
+		entities = newLayer(layer.Place, layer.Name, model.Objects)
+		t.m.AddLayer(entities)
+	}
+	unknown := map[rune]bool{}
+	for y, r := range rows {
+		for x := range int(area.Width) {
+			char := ' '
+			if x < len(r.cells) {
+				char = r.cells[x]
+			}
+			s, known := t.legend[char]
+			if !known && char != ' ' && !unknown[char] {
+				unknown[char] = true
+				t.Error(r.place, "add it to the legend", "%q in column %d is not in the legend", string(char), x+1)
+			}
+			if tiles[y*int(area.Width)+x] = s.tile; s.solid {
+				walls[y*int(area.Width)+x] = s.tile
+			}
+			if s.entity != nil {
+				o := *s.entity
+				o.X, o.Y, o.Place = float64(x), float64(y), r.place
+				if !t.m.AddObject(entities, o) {
+					return
+				}
+			}
+		}
+	}
+	layer.Chunks = []model.Chunk{{Rect: area, Cells: tiles}}
+	marker := newLayer(layer.Place, layer.Name, model.Tiles)
+	marker.Role, marker.Chunks = model.Blocking, []model.Chunk{{Rect: area, Cells: walls}}
+	t.m.AddLayer(marker)
+}
+
+// entity reads an entity of the list, which is placed, or of the legend.
+func (t *reader) entity(n *node, placed bool) (model.Object, bool) {
+	o := model.Object{Place: n.Place, Entity: patch.Entity{Width: 1, Height: 1}}
+	if !placed && n.Kind == yamltree.Scalar {
+		o.Type = n.Text
+		return o, true
+	}
+	keys := []string{"type", "name", "width", "height", "tile", "tileset", "props"}
+	if placed {
+		keys = append(keys, "id", "x", "y")
+	}
+	if !t.Mapping(n, keys...) {
+		return o, false
+	}
+	if placed && (n.Get("x") == nil || n.Get("y") == nil) {
+		t.Error(n.Place, "give it x and y, in tiles", "this entity has no position")
+	}
+	o.ID, o.Type, o.Name = t.Text(n.Get("id")), t.Text(n.Get("type")), t.Text(n.Get("name"))
+	o.X, o.Y = t.Number(n.Get("x"), 0), t.Number(n.Get("y"), 0)
+	o.Width, o.Height = t.Number(n.Get("width"), 1), t.Number(n.Get("height"), 1)
+	o.Props = t.Props(n.Get("props"))
+	if tile := n.Get("tile"); tile != nil {
+		o.Tile = t.tile(n.Get("tileset"), tile)
+	}
+	return o, true
+}

@@ -1,0 +1,295 @@
+package content
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/everacre/everacre/content/internal/cut"
+	"github.com/everacre/everacre/content/internal/folder"
+	"github.com/everacre/everacre/content/internal/limit"
+	"github.com/everacre/everacre/content/internal/link"
+	"github.com/everacre/everacre/content/internal/problem"
+	"github.com/everacre/everacre/content/internal/settings"
+	"github.com/everacre/everacre/content/internal/tiled"
+)
+
+// grace is how long a file may be missing before it counts as deleted.
+const grace = 5 * time.Second
+
+// keptCells is how many cells may wait in memory while other maps are read.
+// Maps beyond it are read twice: once to link them, and once to publish them.
+const keptCells = 8 << 20
+
+// A library knows what a folder held when it last looked, and what its sink has
+// been given. It has no clock and no goroutine.
+type library struct {
+	folder *folder.Folder
+	sink   Sink
+	// only, if set, limits reading to the files that may hold one map.
+	only string
+	// busy reports whether a file is still being written.
+	busy func(file string) bool
+
+	settings      *settings.Settings // the last good ones
+	settingsRead  *folder.Reading
+	settingsDelay delay
+	worlds        map[string]*worldFile
+	sources       map[string]*source // by file
+	maps          map[string]*known  // by name
+
+	index    *link.Index // nil when it must be built again
+	kept     int         // cells in entries' results
+	problems []Problem   // of the folder as a whole
+	now, due time.Time   // due is when to look again without any change
+}
+
+// A source is a file that may hold maps.
+type source struct {
+	reading  *folder.Reading
+	doubtful bool
+	entries  []*entry
+}
+
+// An entry is one reading of one map.
+type entry struct {
+	name     string
+	place    problem.Place
+	file     string
+	reading  *folder.Reading
+	settings *settings.Settings // those that it was read with
+	summary  *link.Summary      // nil if the map is broken
+	result   *cut.Result        // held only until it is published
+}
+
+type worldFile struct {
+	reading *folder.Reading
+	world   *tiled.World // the last good one
+	gone    delay
+}
+
+func newLibrary(dir string, held []string, sink Sink) *library {
+	l := &library{
+		folder: folder.New(dir), sink: sink, busy: func(string) bool { return false },
+		worlds: map[string]*worldFile{}, sources: map[string]*source{}, maps: map[string]*known{},
+	}
+	for _, name := range held {
+		// Nobody saw these go, so they have been gone for long enough.
+		l.maps[name] = &known{held: true, gone: delay{since: time.Unix(1, 0)}}
+	}
+	return l
+}
+
+// A delay is the wait for a missing file to come back.
+type delay struct{ since time.Time }
+
+// waiting reports whether something has been amiss for less than the grace.
+func (l *library) waiting(d *delay, amiss bool) bool {
+	if !amiss {
+		*d = delay{}
+		return false
+	}
+	if d.since.IsZero() {
+		d.since = l.now
+	}
+	end := d.since.Add(grace)
+	if l.now.Before(end) {
+		l.lookAgain(end)
+	}
+	return l.now.Before(end)
+}
+
+func (l *library) lookAgain(at time.Time) {
+	if l.due.IsZero() || at.Before(l.due) {
+		l.due = at
+	}
+}
+
+// update brings the sink up to date with the folder's listing, and returns all
+// the problems. The error is that of making the listing.
+func (l *library) update(now time.Time, listing error) []Problem {
+	defer l.folder.Close()
+	l.now, l.due, l.problems = now, time.Time{}, nil
+	top := problem.Place{File: "."}
+	var files []string
+	empty := true
+	for file := range l.folder.Files {
+		empty = empty && isHidden(file)
+		if formatOf(file) != unrelated {
+			files = append(files, file)
+		}
+	}
+	if listing != nil || empty {
+		// More likely a lost mount or a folder being replaced than the end of the world.
+		for _, k := range l.maps {
+			k.gone = delay{}
+		}
+		if listing != nil {
+			return []Problem{top.Error("restore the folder or its permissions", "the content folder cannot be read: %v", listing)}
+		}
+		return []Problem{noMaps}
+	}
+	slices.Sort(files)
+	l.readSettings()
+	if l.settings == nil {
+		return l.settingsRead.Items // any guess at them could redo every zone
+	}
+	l.readWorlds(files)
+	l.readSources(files)
+	l.settle()
+	l.publish()
+	return l.gather()
+}
+
+var noMaps = problem.Place{File: "."}.Error("add a Tiled, LDtk or YAML map, or check the folder's path", "the folder holds no maps")
+
+func (l *library) readSettings() {
+	if l.settingsRead != nil && (slices.ContainsFunc(settings.Files, l.busy) || !l.settingsRead.Stale()) {
+		l.settingsDelay = delay{}
+		return
+	}
+	r := l.folder.Begin()
+	fresh := settings.Read(r)
+	if l.waiting(&l.settingsDelay, r.Lost(l.settingsRead)) {
+		return
+	}
+	if l.settingsRead = r; fresh != nil && !reflect.DeepEqual(fresh, l.settings) {
+		l.settings = fresh
+	}
+}
+
+func (l *library) readWorlds(files []string) {
+	for file, w := range l.worlds {
+		if _, there := slices.BinarySearch(files, file); !l.waiting(&w.gone, !there) && !there {
+			delete(l.worlds, file)
+			l.index = nil
+		}
+	}
+	for _, file := range files {
+		w := l.worlds[file]
+		if l.only != "" || !strings.HasSuffix(strings.ToLower(file), ".world") || w != nil && !w.reading.Stale() {
+			continue
+		}
+		if w == nil {
+			w = &worldFile{}
+			l.worlds[file] = w
+		}
+		w.reading = l.folder.Begin()
+		if data, err := w.reading.Bytes(file, limit.FileBytes); err != nil {
+			w.reading.Add(folder.Explain(problem.Place{File: file}, "file", file, err))
+		} else if world := tiled.ReadWorld(w.reading, file, data); world != nil {
+			w.world, l.index = world, nil
+		}
+	}
+}
+
+func (l *library) readSources(files []string) {
+	maps.DeleteFunc(l.sources, func(file string, _ *source) bool {
+		_, there := slices.BinarySearch(files, file)
+		return !there
+	})
+	outdated := func(e *entry) bool { return e.settings != l.settings || e.reading.Stale() }
+	for _, file := range files {
+		s := l.sources[file]
+		switch {
+		case l.only != "" && !strings.HasPrefix(l.only+"/", stem(file)+"/"):
+		case s != nil && !s.reading.Stale() && !slices.ContainsFunc(s.entries, outdated):
+		case l.busy(file), formatOf(file) == tiledWorld:
+		default:
+			l.readSource(file, outdated, func(*entry) {})
+		}
+	}
+}
+
+// readSource opens a file, and reads those of its maps that are new or wanted.
+// It calls done after each.
+func (l *library) readSource(file string, wanted func(*entry) bool, done func(*entry)) {
+	earlier := map[string]*entry{}
+	if s := l.sources[file]; s != nil {
+		for _, e := range s.entries {
+			earlier[e.name] = e
+		}
+	}
+	o := open(l.folder, file)
+	s := &source{reading: o.reading, doubtful: o.doubtful}
+	l.sources[file] = s
+	for i, m := range o.maps {
+		if e := earlier[m.name]; e != nil && !wanted(e) {
+			s.entries = append(s.entries, e)
+			continue
+		}
+		e := &entry{name: m.name, place: m.place, file: file, reading: o.reading.Fork(), settings: l.settings}
+		s.entries = append(s.entries, e)
+		if m.read == nil || l.only != "" && l.only != m.name {
+			continue
+		}
+		if l.kept > keptCells {
+			l.dropResults()
+		}
+		whole := m.read(e.reading)
+		o.maps[i].read = nil // lets go of the file's bytes
+		if !e.reading.Failed() {
+			e.result = cut.Map(e.name, whole, l.settings, &e.reading.List)
+		}
+		if e.result != nil {
+			e.summary, l.kept = e.result.Summary, l.kept+e.result.Cells
+			done(e)
+		}
+	}
+}
+
+func (l *library) dropResults() {
+	for _, s := range l.sources {
+		for _, e := range s.entries {
+			e.result = nil
+		}
+	}
+	l.kept = 0
+}
+
+// gather returns the problems of everything that is in the folder now.
+func (l *library) gather() []Problem {
+	all := slices.Concat(l.problems, l.settingsRead.Items)
+	for dir, err := range l.folder.Unreadable {
+		if !isHidden(dir) && !isDraft(dir) {
+			all = append(all, problem.Place{File: dir}.Warning("correct its permissions", "the folder cannot be read: %v", err))
+		}
+	}
+	for _, w := range l.worlds {
+		all = append(all, w.reading.Items...)
+		if w.world == nil || w.reading.Failed() {
+			continue
+		}
+		for _, listed := range w.world.Listed {
+			if l.folder.Find(listed.File) == "" {
+				all = append(all, listed.Place.Warning("put the file there or correct the path", "map %q is missing", listed.File))
+			}
+		}
+	}
+	for file, s := range l.sources {
+		if k := l.maps[stem(file)]; !s.doubtful || k != nil && k.entry != nil && k.entry.file == file {
+			all = append(all, s.reading.Items...)
+		}
+		for _, e := range s.entries {
+			all = append(all, e.reading.Items...)
+		}
+	}
+	present, started := false, l.settings.Start.Map == ""
+	for _, k := range l.maps {
+		if k.present {
+			all = append(all, k.linkProblems...)
+		}
+		all = append(all, k.failure...)
+		present, started = present || k.present, started || k.summary != nil && k.summary.IsStart
+	}
+	switch start := l.settings.Start; {
+	case l.only != "" || CountErrors(all) > 0:
+	case !present:
+		all = append(all, noMaps)
+	case !started:
+		all = append(all, start.Place.Warning(l.links().Suggest(start.Map), "the start is on map %q, which is not in the folder", start.Map))
+	}
+	return problem.Sort(all)
+}

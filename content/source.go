@@ -1,0 +1,135 @@
+package content
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/everacre/everacre/content/internal/folder"
+	"github.com/everacre/everacre/content/internal/jsontree"
+	"github.com/everacre/everacre/content/internal/ldtk"
+	"github.com/everacre/everacre/content/internal/limit"
+	"github.com/everacre/everacre/content/internal/model"
+	"github.com/everacre/everacre/content/internal/problem"
+	"github.com/everacre/everacre/content/internal/settings"
+	"github.com/everacre/everacre/content/internal/text"
+	"github.com/everacre/everacre/content/internal/textmap"
+	"github.com/everacre/everacre/content/internal/tiled"
+	"github.com/everacre/everacre/content/internal/yamltree"
+)
+
+// A format is what a file's name says that it may hold.
+type format int
+
+const (
+	unrelated format = iota
+	tiledMap
+	anyJSON
+	anyYAML
+	ldtkProject
+	tiledWorld
+)
+
+var formats = map[string]format{
+	".tmx": tiledMap, ".tmj": tiledMap, ".json": anyJSON, ".yaml": anyYAML, ".yml": anyYAML,
+	".ldtk": ldtkProject, ".world": tiledWorld,
+}
+
+// backupName matches the copies that editors and merge tools make under a map's
+// own extension.
+var backupName = regexp.MustCompile(`^[~#]|(?i:\.(bak|backup|orig|tmp|autosave|crash))\.\w+$|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$`)
+
+func formatOf(file string) format {
+	f := formats[strings.ToLower(path.Ext(file))]
+	switch {
+	case f == unrelated, isDraft(file), isHidden(file), backupName.MatchString(path.Base(file)):
+	case f == anyYAML && slices.Contains(settings.Files, strings.ToLower(file)):
+	case f == ldtkProject && path.Base(path.Dir(file)) == "backups": // LDtk's own
+	case f == ldtkProject && path.Base(path.Dir(path.Dir(file))) == "backups":
+	default:
+		return f
+	}
+	return unrelated
+}
+
+func isDraft(name string) bool  { return strings.HasPrefix(name, "_") || strings.Contains(name, "/_") }
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.Contains(name, "/.") }
+func stem(file string) string   { return strings.TrimSuffix(file, path.Ext(file)) }
+
+// An opened file has been read far enough to name its maps.
+type opened struct {
+	reading *folder.Reading
+	maps    []unread
+	// doubtful is set for JSON or YAML that cannot be made out. It is a broken
+	// map if there has been a map of its name, and otherwise none of our business.
+	doubtful bool
+}
+
+// An unread map is one whose cells have not been looked at.
+type unread struct {
+	name  string
+	place problem.Place
+	read  func(*folder.Reading) *model.Map // nil if the file is broken
+}
+
+var (
+	looksLikeTiled = regexp.MustCompile(`"(tilelayer|objectgroup|nextobjectid|nextlayerid)"`)
+	looksLikeRows  = regexp.MustCompile(`(?im)^[\s-]*["']?rows["']?\s*:`)
+	looksLikeKey   = regexp.MustCompile(`(?im)^["']?legend["']?\s*:`)
+)
+
+func open(f *folder.Folder, file string) opened {
+	o, kind, at := opened{reading: f.Begin()}, formatOf(file), problem.Place{File: file, Line: 1}
+	most := int64(limit.FileBytes)
+	if kind == anyYAML {
+		most = limit.YAMLBytes
+	}
+	data, err := o.reading.Bytes(file, most)
+	data = text.UTF8(data)
+	o.doubtful = kind == anyJSON || kind == anyYAML
+	read := func(r *folder.Reading) *model.Map { return tiled.Read(r, file, data) }
+	switch {
+	case err != nil:
+	case !utf8.ValidString(file):
+		err = at.Error("rename it", "the file's name is not valid Unicode")
+	case len(bytes.TrimSpace(data)) == 0:
+		err = at.Error("save it again or delete it", "the file is empty")
+	case kind == ldtkProject:
+		for _, level := range ldtk.Open(o.reading, file, data) {
+			if name := stem(file) + "/" + level.Name; !isDraft(name) && !o.reading.Failed() {
+				o.maps = append(o.maps, unread{name, level.Place, level.Read})
+			}
+		}
+		return o
+	case kind == anyJSON:
+		var root jsontree.Value
+		if root, err = jsontree.Parse(file, data); err == nil && !tiled.IsMap(root) {
+			return opened{reading: o.reading}
+		}
+		o.doubtful = err != nil && !(bytes.Contains(data, []byte(`"layers"`)) && looksLikeTiled.Match(data))
+	case kind == anyYAML:
+		read, o.doubtful, err = openYAML(file, data)
+	}
+	if err != nil {
+		o.reading.Add(folder.Explain(at, "file", file, err))
+		read = nil
+	}
+	if kind != ldtkProject {
+		o.maps = []unread{{stem(file), at, read}}
+	}
+	return o
+}
+
+func openYAML(file string, data []byte) (read func(*folder.Reading) *model.Map, doubtful bool, err error) {
+	root, err := yamltree.Parse(file, data)
+	if err != nil {
+		return nil, !looksLikeRows.Match(data) || !looksLikeKey.Match(data), err
+	}
+	if !textmap.IsMap(root) {
+		return nil, true, root.Place.Error("add rows: | and lines of characters under it", "the map has no rows")
+	}
+	return func(r *folder.Reading) *model.Map { return textmap.Read(r, root) }, false, nil
+}
