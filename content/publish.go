@@ -183,7 +183,9 @@ func (l *library) publish() {
 	}
 	l.dropResults()
 	for _, file := range slices.Sorted(maps.Keys(again)) {
-		wanted := func(e *entry) bool { return l.maps[e.name] != nil && l.maps[e.name].entry == e && l.owed(l.maps[e.name]) }
+		wanted := func(e *entry) bool {
+			return l.maps[e.name] != nil && l.maps[e.name].entry == e && l.owed(l.maps[e.name])
+		}
 		l.readSource(file, wanted, func(e *entry) {
 			if k := l.maps[e.name]; k != nil && k.entry != nil && k.entry.file == file {
 				k.entry = e
