@@ -1,6 +1,9 @@
 package world
 
-import "github.com/everacre/everacre/world/move"
+import (
+	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
+)
 
 // ID names an entity in its realm for good. It is never 0, never reused, and
 // below 2^53, so JavaScript holds it exactly.
@@ -31,10 +34,7 @@ type Record struct {
 }
 
 // RawComponent is a component as JSON, whether or not this build declares it.
-type RawComponent struct {
-	Name string
-	JSON []byte
-}
+type RawComponent = feed.Component
 
 // Placement is where an entity is that changed in no other way.
 type Placement struct {

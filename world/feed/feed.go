@@ -11,6 +11,9 @@ import (
 // and how far back others' movement is remembered.
 const Window = 20
 
+// MaxMessage bounds the JSON of a Message.
+const MaxMessage = 64 << 10
+
 // MaxInputLegs is the most legs in one Input.
 const MaxInputLegs = 48
 

@@ -106,4 +106,5 @@ type Notice struct {
 	Owned      []Owned
 	Messages   []Message
 	Kicked     bool
+	KickReason string
 }

@@ -1,0 +1,214 @@
+package world
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxComponent bounds the JSON of one component, and maxComponents the names
+	// and JSON of all of an entity's.
+	maxComponent  = 64 << 10
+	maxComponents = 256 << 10
+
+	// maxName bounds the name of a component or message.
+	maxName = 64
+)
+
+// Visibility says who is sent a component.
+type Visibility uint8
+
+// Who is sent a component.
+const (
+	Server   Visibility = iota // no client
+	Owner                      // the player who owns the entity, wherever it is
+	Everyone                   // all who see the entity
+)
+
+// Component is a kind of data that entities can have, of Go type T. It is stored
+// and sent as JSON, so only T's exported fields count.
+type Component[T any] struct {
+	name       string
+	visibility Visibility
+	get        func(*Entity) T
+	set        func(*Entity, T)
+}
+
+// The built-in components need no declaring. Every entity has the first two,
+// which clients get as movement.
+var (
+	// Location is Entity.Place and Entity.Teleport, which panics on a failure.
+	Location = Component[Place]{name: "location", get: (*Entity).Place, set: func(e *Entity, to Place) { must(e.Teleport(to)) }}
+
+	// Velocity is Entity.Velocity and Entity.Steer.
+	Velocity = Component[Point]{name: "velocity", get: (*Entity).Velocity, set: (*Entity).Steer}
+
+	// NoWarps, when true, keeps warps and map edges from moving a player.
+	NoWarps = Component[bool]{name: "no_warps"}
+)
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// NewComponent describes a component. Its name is how it is saved, so it must
+// stay the same when T is renamed. Pass it to Game.Declare.
+func NewComponent[T any](name string, visibility Visibility) Component[T] {
+	must(checkComponentName(name))
+	return Component[T]{name: name, visibility: visibility}
+}
+
+func checkComponentName(name string) error {
+	if name == "" || len(name) > maxName || name == Location.name || name == Velocity.name {
+		return fmt.Errorf("a component cannot be named %.70q: use 1 to %d bytes, other than location and velocity", name, maxName)
+	}
+	return nil
+}
+
+// declaration is a Component of any type.
+type declaration interface {
+	Name() string
+	seenBy() Visibility
+	check(json []byte) error
+}
+
+// Declare makes components known to the game. A saved component that is not
+// declared is kept as the server's.
+func (g *Game) Declare(components ...declaration) {
+	for _, c := range components {
+		register(&g.components, "component", c.Name(), c)
+	}
+}
+
+func (g *Game) declared(name string) declaration {
+	if name == NoWarps.name {
+		return NoWarps
+	}
+	return g.components[name]
+}
+
+// Name returns the component's stable name.
+func (c Component[T]) Name() string { return c.name }
+
+func (c Component[T]) seenBy() Visibility      { return c.visibility }
+func (c Component[T]) check(data []byte) error { return json.Unmarshal(data, new(T)) }
+
+// Get returns a copy of an entity's component, or the zero T and false. It
+// panics if what was saved does not fit T, rather than let it be overwritten.
+func (c Component[T]) Get(e *Entity) (value T, ok bool) {
+	if c.get != nil {
+		return c.get(e), true
+	}
+	i, ok := e.find(c.name)
+	if ok {
+		if err := json.Unmarshal(e.components[i].JSON, &value); err != nil {
+			panic(fmt.Errorf("component %q of entity %d does not fit its type; add a migration: %w", c.name, e.id, err))
+		}
+	}
+	return value, ok
+}
+
+// Set gives an entity the component, or changes it. It panics if the component
+// is not declared, or is over 64 KiB as JSON.
+func (c Component[T]) Set(e *Entity, value T) {
+	if c.set != nil {
+		c.set(e, value)
+		return
+	}
+	if e.w.game.declared(c.name) == nil {
+		panic(fmt.Sprintf("world: component %q is not declared; pass it to Game.Declare", c.name))
+	}
+	data, err := json.Marshal(value)
+	must(err)
+	must(e.setComponent(c.name, data))
+}
+
+// Remove takes the component from an entity.
+func (c Component[T]) Remove(e *Entity) { must(e.setComponent(c.name, nil)) }
+
+// Components returns all of the entity's components as JSON, declared or not.
+func (e *Entity) Components() map[string]json.RawMessage {
+	all := make(map[string]json.RawMessage, len(e.components))
+	for _, c := range e.components {
+		all[c.Name] = bytes.Clone(c.JSON)
+	}
+	return all
+}
+
+// SetComponent sets a component from JSON, or removes it if that is nil. A
+// declared one must fit its type.
+func (e *Entity) SetComponent(name string, value json.RawMessage) error {
+	if err := checkComponentName(name); err != nil {
+		return err
+	}
+	if value == nil {
+		return e.setComponent(name, nil)
+	}
+	var compact bytes.Buffer
+	err := json.Compact(&compact, value)
+	if c := e.w.game.declared(name); err == nil && c != nil {
+		err = c.check(value)
+	}
+	if err != nil {
+		return fmt.Errorf("component %q: %w", name, err)
+	}
+	return e.setComponent(name, compact.Bytes())
+}
+
+func (e *Entity) find(name string) (int, bool) { return findComponent(e.components, name) }
+
+func findComponent(list []RawComponent, name string) (int, bool) {
+	return slices.BinarySearchFunc(list, name, func(c RawComponent, name string) int { return strings.Compare(c.Name, name) })
+}
+
+func (e *Entity) setComponent(name string, data []byte) error {
+	i, had := e.find(name)
+	if !had && data == nil || had && bytes.Equal(e.components[i].JSON, data) {
+		return nil
+	}
+	next := slices.Clone(e.components)
+	if had {
+		next = slices.Delete(next, i, i+1)
+	}
+	if data != nil {
+		next = slices.Insert(next, i, RawComponent{Name: name, JSON: data})
+		total := 0
+		for _, c := range next {
+			total += len(c.Name) + len(c.JSON)
+		}
+		if len(data) > maxComponent || total > maxComponents {
+			return fmt.Errorf("component %q is too large: one may have %d KiB of JSON, and an entity %d KiB in all", name, maxComponent>>10, maxComponents>>10)
+		}
+	}
+	e.edit().components = next
+	return nil
+}
+
+// sameComponents reports whether two lists are one, which they are until a change.
+func sameComponents(a, b []RawComponent) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])
+}
+
+// differences returns how the components of one visibility changed between two lists.
+func (g *Game) differences(before, after []RawComponent, v Visibility) (changes []RawComponent) {
+	if sameComponents(before, after) {
+		return nil
+	}
+	shown := func(name string) bool { c := g.declared(name); return c != nil && c.seenBy() == v }
+	for _, c := range after {
+		if i, had := findComponent(before, c.Name); (!had || !bytes.Equal(before[i].JSON, c.JSON)) && shown(c.Name) {
+			changes = append(changes, c)
+		}
+	}
+	for _, c := range before {
+		if _, has := findComponent(after, c.Name); !has && shown(c.Name) {
+			changes = append(changes, RawComponent{Name: c.Name})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,201 @@
+package world
+
+import (
+	"fmt"
+
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
+)
+
+// Entity is a character, an NPC, an item or anything else that lives in a world.
+// Its methods may be called only in a hook.
+type Entity struct {
+	w                   *World
+	id                  ID
+	account, name, kind string
+	behavior            *Behavior
+	transient           bool
+	listener            bool // unseen, and always awake
+
+	origin *area  // of the map object that spawned it,
+	object string // which has this id
+
+	state
+
+	// What the indexes hold, which reindex keeps in step with state.
+	zone            *zone
+	zoneSlot        int32
+	cell            uint8
+	indexed         bool
+	indexedOwner    ID
+	indexedInstance *area
+
+	// What clients have been told.
+	told struct {
+		spot       feed.Spot
+		owner      ID
+		components []RawComponent
+	}
+	handle uint32
+
+	motion *motion // nil until it first moves
+	player *player // nil unless it is online
+	mind   *mind   // nil while it sleeps
+	mark   uint64
+
+	edited, isMoving, isChanged, stored bool
+	unsaved                             saving
+}
+
+// state is all of an entity that a hook can change, and so all that is undone.
+// What it points to is replaced, never written to, while a hook runs.
+type state struct {
+	exists bool
+	area   *area // nil when it is nowhere
+	body   move.Body
+	pose   move.Pose
+
+	placings uint32 // counts teleports, even to the same place
+	velocity move.Vec
+	route    *move.Route
+
+	owner        ID
+	viewDistance int32
+	components   []RawComponent
+
+	// In an instance, back is where it came from and is saved. Without that, it
+	// was made there and ends with it.
+	back *outside
+}
+
+type outside struct {
+	area     *area
+	position move.Vec
+}
+
+// edit returns the entity's state for the open hook to change.
+func (e *Entity) edit() *state {
+	if !e.exists {
+		panic(fmt.Sprintf("world: entity %d was changed after its removal", e.id))
+	}
+	e.journal()
+	return &e.state
+}
+
+func (e *Entity) journal() {
+	if tx := e.w.current(); !e.edited {
+		e.edited, tx.edits = true, append(tx.edits, edit{e, e.state})
+	}
+}
+
+// ID returns the entity's id.
+func (e *Entity) ID() ID { return e.id }
+
+// Name returns the name that it was made with.
+func (e *Entity) Name() string { return e.name }
+
+// Kind returns what sort of entity it is. A character's is PlayerKind.
+func (e *Entity) Kind() string { return e.kind }
+
+// Account returns the id of a character's account, and "" for other entities.
+func (e *Entity) Account() string { return e.account }
+
+// Online reports whether it is a character that is being played. An offline
+// character can be read and changed, but nobody sees it.
+func (e *Entity) Online() bool { return e.player != nil }
+
+// Removed reports whether the entity has been removed.
+func (e *Entity) Removed() bool { return !e.exists }
+
+// Object returns the map object that spawned the entity, if there is one.
+func (e *Entity) Object() (patch.Entity, bool) {
+	if e.origin == nil || e.origin.terrain == nil || e.origin.objects[e.object] == nil {
+		return patch.Entity{}, false
+	}
+	return *e.origin.objects[e.object], true
+}
+
+// Owner returns the character that is sent the entity's Owner components, or
+// nil. A character owns itself.
+func (e *Entity) Owner() *Entity { return e.w.entities[e.ownerID()] }
+
+func (e *Entity) ownerID() ID {
+	switch {
+	case !e.exists:
+		return 0
+	case e.account != "":
+		return e.id
+	}
+	return e.owner
+}
+
+// SetOwner gives the entity to a character, or to nobody if that is nil.
+func (e *Entity) SetOwner(character *Entity) {
+	if e.account != "" || character != nil && (character.account == "" || !character.exists) {
+		panic("world: only a character can own an entity, and nobody can own a character")
+	}
+	e.edit().owner = 0
+	if character != nil {
+		e.owner = character.id
+	}
+	e.w.reindex(e)
+}
+
+// Remove takes the entity out of the world for good. A map object does not spawn
+// it again. Removing a character ends its session, and removes the entities that
+// it owns that are nowhere.
+func (e *Entity) Remove() {
+	if !e.exists {
+		return
+	}
+	for len(e.w.owned[e.id]) > 0 {
+		if item := e.w.owned[e.id][0]; item.area == nil {
+			item.Remove()
+		} else {
+			item.SetOwner(nil)
+		}
+	}
+	e.Kick("This character was deleted.")
+	e.edit().exists = false
+	e.w.reindex(e)
+}
+
+// Kick ends a player's session, and tells it why. Its client does not come back
+// by itself.
+func (e *Entity) Kick(reason string) {
+	e.w.later(func() {
+		if e.player != nil {
+			n := e.notice()
+			n.Kicked, n.KickReason = true, reason
+		}
+	})
+}
+
+// settle does what follows from a hook's changes to an entity, now that they
+// cannot be undone.
+func (w *World) settle(e *Entity, before *state) {
+	placed := e.placings != before.placings || !before.exists
+	limits, oldLimits := e.body, before.body
+	limits.Position, oldLimits.Position = move.Vec{}, move.Vec{}
+	if e.exists && (placed || e.pose != before.pose || e.velocity != before.velocity || e.route != before.route) {
+		w.settleMotion(e, before, placed)
+	}
+	if e.player != nil && e.exists {
+		if placed {
+			e.correct(feed.Placed)
+		} else if limits != oldLimits {
+			e.correct(feed.Adjusted)
+		}
+	}
+	if before.area != nil && before.area != e.area {
+		w.mayBeVacant(before.area)
+	}
+	w.markChanged(e)
+	if e.exists != before.exists || e.area != before.area || e.back != before.back || e.owner != before.owner ||
+		limits != oldLimits || !sameComponents(e.components, before.components) {
+		w.markUnsaved(e, saveAll)
+	} else if placed || e.pose != before.pose {
+		w.markUnsaved(e, savePlacement)
+	}
+}

@@ -1,0 +1,160 @@
+package world
+
+import (
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
+)
+
+// cellShift gives the side of the smallest live zone, 8 tiles, as a power of two.
+const cellShift = feed.ZoneShift - (feed.Levels - 1)
+
+// zone is a live zone at its full size. The smaller ones of a crowd are its
+// cells, of which only the counts are kept.
+type zone struct {
+	area      *area
+	at        patch.Coord
+	entities  []*Entity
+	cells     [16]int32 // entities in each, by rows
+	listeners int       // players near enough to keep it awake
+	stirredAt int64     // when an entity last came or moved
+}
+
+func (a *area) zone(at patch.Coord) *zone {
+	z := a.zones[at]
+	if z == nil {
+		z = &zone{area: a, at: at}
+		a.zones[at] = z
+	}
+	return z
+}
+
+func (z *zone) dropIfUnused() {
+	if len(z.entities) == 0 && z.listeners == 0 {
+		delete(z.area.zones, z.at)
+	}
+}
+
+func zoneAt(x, y int32) patch.Coord {
+	return patch.Coord{X: x >> feed.ZoneShift, Y: y >> feed.ZoneShift}
+}
+
+// eachZone visits the zones that exist between two tiles, both included.
+func (a *area) eachZone(minX, minY, maxX, maxY int32, visit func(*zone)) {
+	from, to := zoneAt(minX, minY), zoneAt(maxX, maxY)
+	if int64(to.X-from.X)*int64(to.Y-from.Y) > int64(len(a.zones))+1024 {
+		for at, z := range a.zones {
+			if at.X >= from.X && at.X <= to.X && at.Y >= from.Y && at.Y <= to.Y {
+				visit(z)
+			}
+		}
+		return
+	}
+	for y := from.Y; y <= to.Y; y++ {
+		for x := from.X; x <= to.X; x++ {
+			if z := a.zones[patch.Coord{X: x, Y: y}]; z != nil {
+				visit(z)
+			}
+		}
+	}
+}
+
+func (a *area) eachZoneNear(at move.Vec, steps int32, visit func(*zone)) {
+	corner := move.Vec{X: max(steps, 0), Y: max(steps, 0)}
+	minX, minY := at.Sub(corner).Tile()
+	maxX, maxY := at.Add(corner).Tile()
+	a.eachZone(minX, minY, maxX, maxY, visit)
+}
+
+// spot returns the entity's tile, on its map.
+func (e *Entity) spot() feed.Spot {
+	x, y := e.body.Position.Tile()
+	return feed.Spot{Area: e.area.id, X: x, Y: y}
+}
+
+// reindex makes every index agree with an entity's state.
+func (w *World) reindex(e *Entity) {
+	if e.indexed != e.exists {
+		w.enrol(e)
+	}
+	var owner ID
+	var instance *area
+	if e.exists {
+		if owner = e.owner; e.area != nil && e.area.instance {
+			instance = e.area
+		}
+	}
+	if owner != e.indexedOwner {
+		removeFrom(w.owned, e.indexedOwner, e)
+		if e.indexedOwner = owner; owner != 0 {
+			w.owned[owner] = append(w.owned[owner], e)
+		}
+	}
+	if instance != e.indexedInstance {
+		if old := e.indexedInstance; old != nil {
+			old.guests = without(old.guests, e)
+		}
+		if e.indexedInstance = instance; instance != nil {
+			instance.guests = append(instance.guests, e)
+		}
+	}
+	w.rezone(e)
+}
+
+func (w *World) enrol(e *Entity) {
+	if e.indexed = e.exists; e.exists {
+		w.entities[e.id] = e
+	} else {
+		delete(w.entities, e.id)
+	}
+	if e.account == "" {
+		return
+	}
+	if key := w.options.NameKey(e.name); e.exists {
+		w.names[key], w.accounts[e.account] = e, append(w.accounts[e.account], e)
+	} else {
+		delete(w.names, key)
+		removeFrom(w.accounts, e.account, e)
+	}
+}
+
+func removeFrom[K comparable](index map[K][]*Entity, key K, e *Entity) {
+	if index[key] = without(index[key], e); len(index[key]) == 0 {
+		delete(index, key)
+	}
+}
+
+// rezone files an entity under the zone and cell in which it is.
+func (w *World) rezone(e *Entity) {
+	old, z := e.zone, e.zone
+	var cell uint8
+	if e.present() && !e.listener {
+		x, y := e.body.Position.Tile()
+		if at := zoneAt(x, y); z == nil || z.area != e.area || z.at != at {
+			z = e.area.zone(at)
+		}
+		cell = uint8(y>>cellShift&3<<2 | x>>cellShift&3)
+		z.cells[cell]++
+		z.stirredAt = w.tick
+	} else {
+		z = nil
+	}
+	if old != nil {
+		old.cells[e.cell]--
+	}
+	if e.cell = cell; z != old {
+		if old != nil {
+			last := old.entities[len(old.entities)-1]
+			old.entities[e.zoneSlot], last.zoneSlot = last, e.zoneSlot
+			old.entities[len(old.entities)-1] = nil
+			old.entities = old.entities[:len(old.entities)-1]
+			old.area.population--
+			old.dropIfUnused()
+		}
+		if e.zone = z; z != nil {
+			e.zoneSlot, z.entities = int32(len(z.entities)), append(z.entities, e)
+			z.area.population++
+		}
+	}
+	w.wake(e)
+}

@@ -1,0 +1,85 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/everacre/everacre/world/move"
+)
+
+// instanceWait is for how many ticks an instance waits for its first player.
+const instanceWait = 60_000 / move.TickMillis
+
+// OpenInstance makes a private copy of a map, with its own spawns, and returns
+// the name to Teleport to. It closes when its last player leaves, or if none
+// comes for a minute.
+//
+// Nothing in an instance is saved. What was made there ends with it; what came
+// from outside is saved at the place that it came from, and goes back there.
+func (tx *Tx) OpenInstance(mapName string) (string, error) {
+	w := tx.w
+	source := w.areas[mapName]
+	if source == nil || source.terrain == nil {
+		return "", fmt.Errorf("%w: %q", ErrNoMap, mapName)
+	}
+	// A name that starts with "_" is never a published map's.
+	a := w.area(fmt.Sprintf("_%d/%s", w.lastArea+1, source.data.Name))
+	a.terrain, a.instance, a.openUntil = source.terrain, true, w.tick+instanceWait
+	tx.onUndo = append(tx.onUndo, func() { w.dropArea(a) })
+	w.later(func() { w.mayBeVacant(a) })
+	for _, id := range a.data.Rules.Spawns {
+		if object := a.objects[id]; object != nil {
+			if err := tx.spawnObject(a, object); err != nil {
+				return "", err
+			}
+		}
+	}
+	return a.name, nil
+}
+
+// CloseInstance ends an instance now, and sends back what came into it.
+func (tx *Tx) CloseInstance(name string) {
+	w := tx.w
+	a := w.areas[name]
+	if a == nil || !a.instance {
+		return
+	}
+	for _, e := range sortedByID(a.guests) {
+		if e.back == nil {
+			e.Remove()
+		} else {
+			e.goBack()
+		}
+	}
+	w.dropArea(a)
+	tx.onUndo = append(tx.onUndo, func() { w.addArea(a) })
+}
+
+// goBack returns an entity from an instance.
+func (e *Entity) goBack() {
+	e.place(e.back.area, e.back.position)
+	if e.player != nil {
+		e.rescue()
+	}
+}
+
+func (w *World) mayBeVacant(a *area) {
+	if a.instance && !slices.Contains(w.vacant, a) {
+		w.vacant = append(w.vacant, a)
+	}
+}
+
+func (w *World) closeVacant() {
+	candidates := w.vacant
+	w.vacant = nil
+	for _, a := range candidates {
+		switch {
+		case w.areas[a.name] != a || slices.ContainsFunc(a.guests, (*Entity).Online):
+			a.openUntil = 0
+		case w.tick < a.openUntil:
+			w.vacant = append(w.vacant, a)
+		default:
+			w.hook("closing an instance", func(tx *Tx) error { tx.CloseInstance(a.name); return nil })
+		}
+	}
+}

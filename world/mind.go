@@ -1,0 +1,128 @@
+package world
+
+import (
+	"time"
+
+	"github.com/everacre/everacre/world/move"
+)
+
+const (
+	// sightMargin is how much further than Sight an entity must go to be lost.
+	sightMargin = move.Unit / 4
+
+	// sweepReach is how far beyond Sight an entity may be, and yet have passed
+	// through it during one tick.
+	sweepReach = 4 * move.Unit
+)
+
+// mind is what an entity with a Behavior has while it is awake.
+type mind struct {
+	thinkAt int64
+
+	seen       []*Entity
+	lookedAt   int64
+	lookedFrom move.Vec
+	lookedIn   *area
+}
+
+func (e *Entity) hasAudience() bool {
+	return e.listener && e.present() || e.zone != nil && e.zone.listeners > 0
+}
+
+func (b *Behavior) thinkTicks() int64 {
+	return max(int64(b.ThinkEvery/(move.TickMillis*time.Millisecond)), 1)
+}
+
+func (w *World) wake(e *Entity) {
+	if b := e.behavior; b != nil && e.mind == nil && (b.Think != nil || b.Sight > 0) && e.hasAudience() {
+		// Those that wake together should not all think in the same tick.
+		e.mind = &mind{thinkAt: w.tick + int64(e.id)%b.thinkTicks()}
+		w.awake = append(w.awake, e)
+	}
+}
+
+// act lets the entities that are awake look and think.
+func (w *World) act() {
+	for _, e := range w.awake {
+		b := e.behavior
+		if b.Sight > 0 {
+			w.lookAround(e)
+		}
+		if b.Think != nil && w.tick >= e.mind.thinkAt && e.hasAudience() {
+			e.mind.thinkAt = w.tick + b.thinkTicks()
+			if err := w.Run(func(tx *Tx) error { return b.Think(tx, e) }); err != nil {
+				w.logFault("Think of "+e.kind, err)
+			}
+		}
+	}
+	w.awake = keep(w.awake, func(e *Entity) bool {
+		if !e.hasAudience() && len(e.mind.seen) == 0 {
+			e.mind = nil
+		}
+		return e.mind != nil
+	})
+}
+
+// lookAround runs OnLose and OnSee. An entity that falls asleep loses sight of all.
+func (w *World) lookAround(e *Entity) {
+	m, b, awake := e.mind, e.behavior, e.hasAudience()
+	sight := move.Steps(b.Sight)
+	var lost, found []*Entity
+	w.lastMark++
+	m.seen = keep(m.seen, func(other *Entity) bool {
+		if !awake || !other.present() || other.area != e.area || !near(e.body.Position, other.body.Position, sight+sightMargin) {
+			lost = append(lost, other)
+			return false
+		}
+		other.mark = w.lastMark
+		return true
+	})
+	if awake {
+		moved := m.lookedFrom != e.body.Position || m.lookedIn != e.area
+		e.area.eachZoneNear(e.body.Position, sight+sweepReach, func(z *zone) {
+			for i := 0; (moved || z.stirredAt >= m.lookedAt) && i < len(z.entities); i++ {
+				other := z.entities[i]
+				if other != e && other.mark != w.lastMark && (w.passed(other, e, sight) || w.passed(e, other, sight)) {
+					found = append(found, other)
+				}
+			}
+		})
+		m.lookedAt, m.lookedFrom, m.lookedIn = w.tick, e.body.Position, e.area
+	} else {
+		m.lookedIn = nil
+	}
+	m.seen = append(m.seen, found...)
+	for _, other := range lost {
+		if b.OnLose != nil && e.exists {
+			w.hook("OnLose of "+e.kind, func(tx *Tx) error { return b.OnLose(tx, e, other) })
+		}
+	}
+	for _, other := range found {
+		if b.OnSee != nil && e.exists && other.exists {
+			w.hook("OnSee of "+e.kind, func(tx *Tx) error { return b.OnSee(tx, e, other) })
+		}
+	}
+}
+
+// passed reports whether a mover is within reach of another entity, or was at
+// any of the several ticks of its record that this tick confirmed.
+func (w *World) passed(mover, other *Entity, reach int32) bool {
+	at, m := other.body.Position, mover.motion
+	if near(mover.body.Position, at, reach) {
+		return true
+	}
+	if m == nil || m.sweptAt != w.tick || !near(mover.body.Position, at, reach+sweepReach) {
+		return false
+	}
+	for back := int64(1); back < m.swept; back++ {
+		if near(m.track.At(m.tick-back), at, reach) {
+			return true
+		}
+	}
+	return false
+}
+
+func near(a, b move.Vec, steps int32) bool {
+	d := a.Sub(b)
+	return int64(d.X)*int64(d.X)+int64(d.Y)*int64(d.Y)+int64(d.Z)*int64(d.Z) <= int64(steps)*int64(steps)
+}

@@ -1,0 +1,140 @@
+package world
+
+import (
+	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
+)
+
+// motion is the record of an entity's movement.
+type motion struct {
+	tick  int64 // at which its body is where it is
+	track move.Track
+
+	before move.Leg   // the last leg that clients were told,
+	fresh  []move.Leg // and those since
+
+	swept   int64 // how many ticks it was moved on by,
+	sweptAt int64 // in this tick of the world
+}
+
+// restingTrack is the track of an entity that has not moved since it was loaded.
+func restingTrack(s *state) move.Track {
+	return move.Track{Legs: []move.Leg{{From: s.body.Position, Pose: s.pose}}}
+}
+
+func (w *World) startMotion(e *Entity, from *state) {
+	if e.motion == nil {
+		e.motion = &motion{tick: w.tick, track: restingTrack(from)}
+	}
+	if !e.isMoving {
+		// While it rested, nothing kept its clock.
+		m, now := e.motion, w.tick
+		if e.player != nil {
+			now = max(m.tick, w.floor)
+		}
+		e.body.Rest(now - m.tick)
+		m.tick, e.isMoving, w.moving = now, true, append(w.moving, e)
+	}
+}
+
+// log adds a leg to the entity's track, unless it says nothing new.
+func (w *World) log(e *Entity, from, velocity move.Vec) {
+	m := e.motion
+	last := &m.track.Legs[len(m.track.Legs)-1]
+	if last.Velocity == velocity && last.Pose == e.pose && last.At(m.tick) == from {
+		return
+	}
+	if len(m.fresh) == 0 {
+		m.before = *last
+	}
+	leg := move.Leg{Tick: m.tick, From: from, Velocity: velocity, Pose: e.pose}
+	m.fresh = append(m.fresh, leg)
+	m.track.Forget(w.tick - feed.Window)
+	m.track.Add(leg)
+	w.markChanged(e)
+}
+
+// settleMotion records what a hook did to an entity's movement.
+func (w *World) settleMotion(e *Entity, before *state, placed bool) {
+	if !before.exists && e.velocity == (move.Vec{}) && e.route == nil {
+		return // a new entity at rest needs no record
+	}
+	if !before.exists {
+		before = &e.state
+	}
+	w.startMotion(e, before)
+	m := e.motion
+	if !placed {
+		w.log(e, e.body.Position, m.track.Last().Velocity)
+		return
+	}
+	w.halt(e, before.body.Position)
+	w.log(e, e.body.Position, move.Vec{})
+	if e.area != before.area {
+		m.track.Legs = append(m.track.Legs[:0], m.track.Last())
+	}
+}
+
+// halt stops an entity at its confirmed position, and brings its clock up to now.
+func (w *World) halt(e *Entity, at move.Vec) {
+	m := e.motion
+	w.log(e, at, move.Vec{})
+	e.body.Rest(w.tick - m.tick)
+	m.tick = w.tick
+}
+
+// step moves an entity for one tick, and reports whether it got anywhere.
+func (w *World) step(e *Entity, velocity move.Vec) bool {
+	m, from := e.motion, e.body.Position
+	var moved move.Vec
+	if e.area != nil && e.area.terrain != nil {
+		moved = e.body.Step(&e.area.grid, velocity)
+	}
+	w.log(e, from, moved)
+	m.tick++
+	if m.sweptAt != w.tick {
+		m.swept, m.sweptAt = 0, w.tick
+	}
+	m.swept++
+	if moved == (move.Vec{}) {
+		return false
+	}
+	w.rezone(e)
+	w.markChanged(e)
+	w.markUnsaved(e, savePlacement)
+	return true
+}
+
+func (w *World) moveAll() {
+	// Hooks that fire on the way may add to the list.
+	for i := 0; i < len(w.moving); i++ {
+		switch e := w.moving[i]; {
+		case !e.exists:
+		case e.player != nil:
+			w.confirm(e)
+		case e.account == "":
+			w.drive(e)
+		}
+	}
+	w.moving = keep(w.moving, func(e *Entity) bool {
+		e.isMoving = e.present() && (e.motion.track.Last().Velocity != move.Vec{} ||
+			e.velocity != move.Vec{} || e.route != nil || e.player != nil && e.player.complete > e.motion.tick)
+		return e.isMoving
+	})
+}
+
+// drive moves an entity that the server steers.
+func (w *World) drive(e *Entity) {
+	m := e.motion
+	for m.tick = max(m.tick, w.tick-maxCatchUp); m.tick < w.tick; {
+		velocity := e.velocity
+		if e.route != nil {
+			if velocity = e.route.Next(e.body); e.route.Done() {
+				e.route = nil
+			}
+		}
+		if !w.step(e, velocity) {
+			e.velocity = move.Vec{}
+		}
+	}
+}

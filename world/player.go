@@ -1,0 +1,184 @@
+package world
+
+import (
+	"errors"
+
+	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
+)
+
+// player is what a character has while it is online.
+type player struct {
+	slot int // in World.players
+
+	queue    []move.Leg // received, and not yet played
+	complete int64      // its record is whole up to this tick
+	velocity move.Vec   // that it asks for
+	pose     move.Pose  // that it last asked for
+	shown    int64
+
+	epoch      uint32 // counts corrections
+	voidBefore uint32 // inputs of an earlier epoch count for nothing
+	claim      claim
+
+	view       view
+	inside     []trigger
+	insideArea *area
+	chatPaidAt int64
+
+	notice    feed.Notice
+	isNoticed bool
+	isNew     bool
+}
+
+// claim is where a client says that it is at a tick.
+type claim struct {
+	tick     int64
+	position move.Vec
+	open     bool
+}
+
+// Join brings a character online, and runs the game's join hooks.
+func (w *World) Join(id ID) error {
+	e := w.entities[id]
+	switch {
+	case e == nil || e.account == "" || e.player != nil:
+		return errors.New("there is no such offline character")
+	case e.area.terrain == nil && w.startArea() == nil:
+		return ErrNoMap
+	}
+	e.player = &player{slot: len(w.players), isNew: true}
+	w.players = append(w.players, e)
+	w.hook("placing a player", func(*Tx) error {
+		e.rescue()
+		e.place(e.area, e.body.Position)
+		return nil
+	})
+	for _, hook := range w.game.onJoin {
+		if e.exists {
+			w.hook("join", func(tx *Tx) error { return hook(tx, e) })
+		}
+	}
+	return nil
+}
+
+// Leave runs the game's leave hooks, and takes a character offline.
+func (w *World) Leave(id ID) {
+	e := w.entities[id]
+	if e == nil || e.player == nil {
+		return
+	}
+	w.crossAreas(e, nil)
+	for _, hook := range w.game.onLeave {
+		if e.exists {
+			w.hook("leave", func(tx *Tx) error { return hook(tx, e) })
+		}
+	}
+	if e.exists && e.back != nil {
+		w.hook("leaving an instance", func(*Tx) error { e.goBack(); return nil })
+	}
+	w.startMotion(e, &e.state)
+	w.halt(e, e.body.Position)
+	w.unseat(e)
+}
+
+func (w *World) unseat(e *Entity) {
+	p, last := e.player, w.players[len(w.players)-1]
+	w.players[p.slot], last.player.slot = last, p.slot
+	w.players[len(w.players)-1] = nil
+	w.players = w.players[:len(w.players)-1]
+	w.listen(&p.view, nil, feed.View{})
+	e.player = nil
+	w.rezone(e)
+	w.markChanged(e)
+}
+
+// Input takes what a player's client says of its movement, at a tick of the
+// server's clock. It returns the acknowledgement to send back.
+func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete int64) {
+	e := w.entities[id]
+	if e == nil || e.player == nil {
+		return 0, 0
+	}
+	p := e.player
+	switch {
+	case in.Epoch < p.voidBefore || in.Complete < p.complete:
+	case in.Complete > now+feed.Window:
+		w.startMotion(e, &e.state)
+		w.halt(e, e.body.Position)
+		e.correct(feed.TooEarly)
+	default:
+		for _, leg := range in.Legs {
+			if n := len(p.queue); leg.Tick >= p.complete && (n == 0 || leg.Tick > p.queue[n-1].Tick) {
+				p.queue = append(p.queue, leg)
+			}
+		}
+		p.complete, p.shown = in.Complete, in.Shown
+		// A claim about the future must not keep putting off the one before it.
+		if in.Epoch == p.epoch && (!p.claim.open || in.Complete <= now) {
+			p.claim = claim{in.Complete, in.Position, true}
+		}
+		w.startMotion(e, &e.state)
+	}
+	return p.epoch, p.complete
+}
+
+// confirm plays a player's record as far as it is complete. A player who has
+// been silent for the whole window stands still, so that nothing happens to it
+// where it never went.
+func (w *World) confirm(e *Entity) {
+	p, m := e.player, e.motion
+	w.crossAreas(e, e.area)
+	for void := p.voidBefore; e.exists && p.voidBefore == void; {
+		played := 0
+		for ; played < len(p.queue) && p.queue[played].Tick <= m.tick; played++ {
+			leg := p.queue[played]
+			if p.velocity = leg.Velocity; leg.Pose != p.pose {
+				p.pose, e.pose = leg.Pose, leg.Pose
+				w.markUnsaved(e, savePlacement)
+			}
+		}
+		p.queue = p.queue[:copy(p.queue, p.queue[played:])]
+		if p.claim.open && p.claim.tick <= m.tick {
+			if p.claim.open = false; p.claim.position != e.body.Position {
+				e.correct(feed.Disagreed)
+			}
+		}
+		from := e.body.Position
+		switch {
+		case m.tick < min(p.complete, w.tick):
+			if w.step(e, p.velocity) {
+				w.crossAreas(e, e.area)
+			}
+			if e.exists && p.voidBefore == void && p.velocity != (move.Vec{}) {
+				w.takeExits(e, from, p.velocity)
+			}
+		case m.tick < w.floor:
+			w.step(e, move.Vec{})
+		default:
+			return
+		}
+	}
+}
+
+// correct tells a player's client the truth about its body.
+func (e *Entity) correct(cause feed.Cause) {
+	p, n := e.player, e.notice()
+	p.epoch++
+	p.claim.open = false
+	if cause.Forgets() {
+		p.voidBefore, p.complete, p.queue, p.velocity = p.epoch, e.w.tick, p.queue[:0], move.Vec{}
+	} else if n.Corrected && n.Correction.Cause.Forgets() {
+		cause = n.Correction.Cause // the client has yet to hear of that one
+	}
+	e.w.startMotion(e, &e.state)
+	n.Corrected, n.Correction = true, feed.Correction{Cause: cause, Epoch: p.epoch, Tick: e.motion.tick, Body: e.body}
+}
+
+// notice returns what the player will be told at the end of this tick.
+func (e *Entity) notice() *feed.Notice {
+	if !e.player.isNoticed {
+		e.player.isNoticed, e.w.noticed = true, append(e.w.noticed, e)
+	}
+	return &e.player.notice
+}

@@ -1,0 +1,152 @@
+package world
+
+import (
+	"github.com/everacre/everacre/world/feed"
+)
+
+// handles gives out the short names of the entities that clients know.
+type handles struct {
+	last uint32
+	free []uint32
+}
+
+func (h *handles) take() uint32 {
+	if n := len(h.free); n > 0 {
+		handle := h.free[n-1]
+		h.free = h.free[:n-1]
+		return handle
+	}
+	h.last++
+	return h.last
+}
+
+func (w *World) markChanged(e *Entity) {
+	if !e.isChanged {
+		e.isChanged, w.changed = true, append(w.changed, e)
+	}
+}
+
+// publish reports how the world differs from what clients were last told. What
+// was undone, or changed and changed back, is therefore never sent.
+func (w *World) publish(send func(*feed.Tick)) {
+	w.countCrowds()
+	w.out.Tick = w.tick
+	for _, e := range w.changed {
+		if e.player != nil && e.exists {
+			w.look(e)
+		}
+		w.publishPublic(e)
+		w.publishPrivate(e)
+		e.told.components = e.components
+	}
+	for _, e := range w.noticed {
+		if p := e.player; p != nil && p.isNoticed {
+			w.publishNotice(e)
+		}
+	}
+	if send != nil {
+		send(&w.out)
+	}
+	for _, e := range w.changed {
+		if e.player != nil && !e.exists {
+			w.unseat(e)
+		}
+		if e.motion != nil {
+			e.motion.fresh = e.motion.fresh[:0]
+		}
+		if e.handle != 0 && e.zone == nil {
+			w.handles.free, e.handle = append(w.handles.free, e.handle), 0
+		}
+		e.isChanged = false
+	}
+	w.changed, w.noticed = emptied(w.changed), emptied(w.noticed)
+	w.out.Changes, w.out.Events, w.out.Notices = emptied(w.out.Changes), emptied(w.out.Events), emptied(w.out.Notices)
+}
+
+func (w *World) publishPublic(e *Entity) {
+	c := feed.Change{ID: uint64(e.id), Handle: e.handle, From: e.told.spot}
+	if e.zone != nil {
+		c.To = e.spot()
+	}
+	e.told.spot = c.To
+	if c.Handle != 0 && c.From.Area == c.To.Area {
+		c.Components = w.game.differences(e.told.components, e.components, Everyone)
+		if e.motion != nil {
+			c.Before, c.Legs = e.motion.before, e.motion.fresh
+		}
+	}
+	if len(c.Legs) > 0 || len(c.Components) > 0 || c.From.Zone(feed.Levels-1) != c.To.Zone(feed.Levels-1) {
+		w.out.Changes = append(w.out.Changes, c)
+	}
+}
+
+func (w *World) publishPrivate(e *Entity) {
+	before, owner := e.told.components, e.ownerID()
+	if owner != e.told.owner {
+		w.tellOwner(e.told.owner, feed.Owned{ID: uint64(e.id), Lost: true})
+		before = nil
+	} else if owner == 0 || sameComponents(before, e.components) {
+		return
+	}
+	if changes := w.game.differences(before, e.components, Owner); len(changes) > 0 || owner != e.told.owner {
+		w.tellOwner(owner, feed.Owned{ID: uint64(e.id), Components: changes})
+	}
+	e.told.owner = owner
+}
+
+func (w *World) tellOwner(id ID, owned feed.Owned) {
+	if owner := w.entities[id]; owner != nil && owner.player != nil && !owner.player.isNew {
+		n := owner.notice()
+		n.Owned = append(n.Owned, owned)
+	}
+}
+
+func (w *World) publishNotice(e *Entity) {
+	p := e.player
+	n := p.notice
+	n.Player, n.Sight = uint64(e.id), p.view.sight
+	if p.isNew {
+		for _, item := range append(sortedByID(w.owned[e.id]), e) {
+			n.Owned = append(n.Owned, feed.Owned{ID: uint64(item.id), Components: w.game.differences(nil, item.components, Owner)})
+		}
+	}
+	w.out.Notices = append(w.out.Notices, n)
+	p.notice, p.isNoticed, p.isNew = feed.Notice{}, false, false
+}
+
+// Describe returns an entity as a client first gets it. It is for Tick's publish
+// function, during which the result is valid.
+func (w *World) Describe(id uint64) feed.Entity {
+	e := w.entities[ID(id)]
+	if e.handle == 0 {
+		e.handle = w.handles.take()
+	}
+	d := feed.Entity{Handle: e.handle, ID: id, Kind: e.kind, Name: e.name, Components: w.game.differences(nil, e.components, Everyone)}
+	if e.motion == nil {
+		d.Track = restingTrack(&e.state)
+	} else {
+		d.Track = e.motion.track.Since(w.tick - feed.Window)
+	}
+	return d
+}
+
+// Between visits the entities that are in one view and not in another. It is for
+// Tick's publish function.
+func (w *World) Between(in, notIn feed.View, visit func(id uint64, handle uint32)) {
+	a := w.areasByID[in.Area]
+	if a == nil {
+		return
+	}
+	a.eachZone(in.MinX, in.MinY, in.MaxX-1, in.MaxY-1, func(z *zone) {
+		const last = 1<<feed.ZoneShift - 1
+		x, y := z.at.X<<feed.ZoneShift, z.at.Y<<feed.ZoneShift
+		if notIn.Has(feed.Spot{Area: a.id, X: x, Y: y}) && notIn.Has(feed.Spot{Area: a.id, X: x + last, Y: y + last}) {
+			return
+		}
+		for _, e := range z.entities {
+			if in.Has(e.told.spot) && !notIn.Has(e.told.spot) {
+				visit(uint64(e.id), e.handle)
+			}
+		}
+	})
+}

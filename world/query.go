@@ -1,0 +1,96 @@
+package world
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world/move"
+)
+
+// Entity returns the entity with an id, or nil. It finds offline characters too.
+func (tx *Tx) Entity(id ID) *Entity { return tx.w.entities[id] }
+
+// Character returns the character with a name, online or not, or nil.
+func (tx *Tx) Character(name string) *Entity { return tx.w.names[tx.w.options.NameKey(name)] }
+
+// Characters returns an account's characters, oldest first.
+func (tx *Tx) Characters(account string) []*Entity { return sortedByID(tx.w.accounts[account]) }
+
+// Players returns the characters that are online.
+func (tx *Tx) Players() []*Entity {
+	return keep(slices.Clone(tx.w.players), func(e *Entity) bool { return e.exists })
+}
+
+// OwnedBy returns the entities that a character owns, oldest first.
+func (tx *Tx) OwnedBy(character *Entity) []*Entity { return sortedByID(tx.w.owned[character.id]) }
+
+// All returns every entity of the realm, oldest first. In a large realm, it is
+// too slow for each tick.
+func (tx *Tx) All() []*Entity { return slices.SortedFunc(maps.Values(tx.w.entities), byID) }
+
+func byID(a, b *Entity) int { return cmp.Compare(a.id, b.id) }
+
+func sortedByID(list []*Entity) []*Entity { return slices.SortedFunc(slices.Values(list), byID) }
+
+// Near returns the entities within a radius in tiles of a place, nearest first.
+// A crowd does not narrow it.
+func (tx *Tx) Near(at Place, radius float64) []*Entity {
+	a := tx.w.areas[at.Map]
+	if a == nil {
+		return nil
+	}
+	var near []*Entity
+	a.eachZoneNear(at.Vec(), move.Steps(radius), func(z *zone) {
+		for _, e := range z.entities {
+			if e.Position().Distance(at.Point) <= radius {
+				near = append(near, e)
+			}
+		}
+	})
+	slices.SortFunc(near, func(a, b *Entity) int {
+		return cmp.Or(cmp.Compare(a.Position().Distance(at.Point), b.Position().Distance(at.Point)), byID(a, b))
+	})
+	return near
+}
+
+// Maps returns the names of the published maps, in order.
+func (tx *Tx) Maps() []string {
+	var names []string
+	for name, a := range tx.w.areas {
+		if a.terrain != nil && !a.instance {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Start returns where players arrive on a map. For "", it is where new
+// characters begin.
+func (tx *Tx) Start(mapName string) (Place, bool) {
+	a := tx.w.areas[mapName]
+	if mapName == "" {
+		a = tx.w.startArea()
+	}
+	if a == nil || a.terrain == nil {
+		return Place{}, false
+	}
+	return Place{a.name, a.start().Point()}, true
+}
+
+// Objects returns a map's objects, the server's own among them. They must not
+// be changed.
+func (tx *Tx) Objects(mapName string) []patch.Entity {
+	if a := tx.w.areas[mapName]; a != nil && a.terrain != nil {
+		return a.data.Rules.Objects
+	}
+	return nil
+}
+
+// Solid reports whether a place is in a wall or outside its map.
+func (tx *Tx) Solid(at Place) bool {
+	a := tx.w.areas[at.Map]
+	return a == nil || a.terrain == nil || a.grid.Solid(at.Vec().Tile())
+}

@@ -1,0 +1,131 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/everacre/everacre/world/move"
+)
+
+// Tx is a hook's handle on the world. It and the entities that it gives must be
+// used only in hooks; keep an entity's ID for later.
+type Tx struct {
+	w    *World
+	open bool
+
+	edits    []edit
+	onCommit []func()
+	onUndo   []func()
+}
+
+// edit is an entity's state before a Tx first changed it.
+type edit struct {
+	entity *Entity
+	before state
+}
+
+// Run calls f as a hook, between two ticks. If f fails or panics, its changes
+// and messages are undone and Run returns the cause.
+func (w *World) Run(f func(*Tx) error) (err error) {
+	tx := &w.tx
+	if tx.open {
+		panic("world: Run was called inside a hook; use the hook's Tx")
+	}
+	tx.open = true
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		tx.open = false
+		if err != nil {
+			tx.undo()
+		} else {
+			tx.commit()
+		}
+		tx.edits, tx.onCommit, tx.onUndo = emptied(tx.edits), emptied(tx.onCommit), emptied(tx.onUndo)
+	}()
+	return f(tx)
+}
+
+func (tx *Tx) undo() {
+	for _, edit := range slices.Backward(tx.edits) {
+		e := edit.entity
+		e.state, e.edited = edit.before, false
+		tx.w.reindex(e)
+	}
+	for _, f := range slices.Backward(tx.onUndo) {
+		f()
+	}
+}
+
+func (tx *Tx) commit() {
+	for i := range tx.edits {
+		edit := &tx.edits[i]
+		edit.entity.edited = false
+		tx.w.settle(edit.entity, &edit.before)
+	}
+	for _, f := range tx.onCommit {
+		f()
+	}
+}
+
+// current returns the open Tx.
+func (w *World) current() *Tx {
+	if !w.tx.open {
+		panic("world: an entity was changed outside a hook; use Server.Do")
+	}
+	return &w.tx
+}
+
+// later runs f if the open Tx succeeds.
+func (w *World) later(f func()) {
+	tx := w.current()
+	tx.onCommit = append(tx.onCommit, f)
+}
+
+// fault counts the failures of one hook, so that it fills no log.
+type fault struct {
+	quietUntil int64
+	skipped    int
+}
+
+// hook runs game code and logs its failure.
+func (w *World) hook(name string, f func(*Tx) error) {
+	if err := w.Run(f); err != nil {
+		w.logFault(name, err)
+	}
+}
+
+func (w *World) logFault(hook string, err error) {
+	if errors.As(err, new(Refusal)) {
+		return
+	}
+	f := w.faults[hook]
+	if f == nil {
+		f = &fault{quietUntil: w.tick}
+		w.faults[hook] = f
+	}
+	if w.tick < f.quietUntil {
+		f.skipped++
+		return
+	}
+	w.options.Log.Error("a hook failed and was undone", "hook", hook, "error", err, "unlogged_before", f.skipped)
+	*f = fault{quietUntil: w.tick + 1000/move.TickMillis}
+}
+
+// Now returns the time of this tick. It goes on across restarts, so it suits
+// deadlines that are kept in components.
+func (tx *Tx) Now() time.Time { return time.UnixMilli(tx.w.tick * move.TickMillis) }
+
+// Rand returns the world's source of random numbers. It is not for secrets.
+func (tx *Tx) Rand() *rand.Rand { return tx.w.random }
+
+// AfterSave runs a hook once the changes made so far are on disk, and asks for
+// them to be written at once.
+func (tx *Tx) AfterSave(hook func(*Tx) error) {
+	tx.w.later(func() { tx.w.afterSave = append(tx.w.afterSave, hook) })
+}

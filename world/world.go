@@ -1,0 +1,160 @@
+// Package world simulates a realm: its maps, entities and components, who hears
+// what, and the hooks through which a game gives them meaning.
+//
+// A game describes itself in a [Game]. Its hooks get a [Tx], through which they
+// read and change the world with no locks. A hook that fails or panics changes
+// nothing and sends nothing.
+//
+// Nothing here performs I/O or reads a clock: a tick returns what to send, and
+// [World.Changes] what to save. Package api does both, so a game needs [World]
+// only to test its hooks without a server.
+package world
+
+import (
+	"log/slog"
+	"math/rand/v2"
+
+	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
+)
+
+// Point is a position in tiles, or a velocity in tiles a second. Y grows
+// downward and Z is height.
+type Point = move.Point
+
+// Place is a position on a map. With no Map, it is nowhere, like an item in a bag.
+type Place struct {
+	Map string `json:"map"`
+	Point
+}
+
+const (
+	// stallTicks is the longest gap between two ticks that is not a stall.
+	stallTicks = 4
+
+	// maxCatchUp is the most ticks of movement that are played in one go.
+	maxCatchUp = 200
+)
+
+// Options are the settings of a World.
+type Options struct {
+	Tick int64  // the first tick's number
+	Seed uint64 // for Tx.Rand
+
+	// Crowd is how many entities a view holds before it narrows. 0 is never.
+	Crowd int
+
+	// NameKey gives names that count as the same one key. Nil compares exactly.
+	NameKey func(name string) string
+
+	// Log gets the failures of hooks. Nil discards them.
+	Log *slog.Logger
+}
+
+// World is a realm's state. One goroutine may use it at a time.
+type World struct {
+	game    *Game
+	options Options
+	random  *rand.Rand
+	tx      Tx
+	faults  map[string]*fault
+
+	tick       int64
+	floor      int64 // players' movement before this tick is settled
+	graceUntil int64
+
+	areas     map[string]*area
+	areasByID map[uint32]*area
+	lastArea  uint32
+	vacant    []*area // instances that may have no player left
+
+	nextID   ID
+	entities map[ID]*Entity
+	accounts map[string][]*Entity
+	names    map[string]*Entity
+	owned    map[ID][]*Entity
+
+	// An entity is in none of these lists while it is at rest, so it costs a
+	// tick nothing.
+	players []*Entity
+	moving  []*Entity
+	awake   []*Entity
+	changed []*Entity
+	noticed []*Entity
+	unsaved []*Entity
+
+	inbox    []delivery
+	out      feed.Tick
+	handles  handles
+	lastMark uint64
+
+	afterSave, afterThisSave []func(*Tx) error
+}
+
+// New returns an empty world that plays a game, which may be nil. The game must
+// not change afterwards.
+func New(game *Game, options Options) *World {
+	if game == nil {
+		game = &Game{}
+	}
+	if options.NameKey == nil {
+		options.NameKey = func(name string) string { return name }
+	}
+	if options.Log == nil {
+		options.Log = slog.New(slog.DiscardHandler)
+	}
+	w := &World{
+		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), faults: map[string]*fault{},
+		tick: options.Tick, floor: options.Tick - feed.Window, nextID: 1,
+		areas: map[string]*area{}, areasByID: map[uint32]*area{}, entities: map[ID]*Entity{}, accounts: map[string][]*Entity{},
+		names: map[string]*Entity{}, owned: map[ID][]*Entity{},
+	}
+	w.tx.w = w
+	return w
+}
+
+// Tick advances the world to a tick, which may skip some after a stall. It then
+// calls publish, if not nil, with what clients must be told. That value is
+// valid only during the call, in which the world must not be changed.
+func (w *World) Tick(now int64, publish func(*feed.Tick)) {
+	if now-w.tick > stallTicks {
+		// What players sent during a stall may be lost, through no fault of theirs.
+		w.graceUntil = now + feed.Window
+	}
+	w.tick = max(now, w.tick)
+	if w.tick >= w.graceUntil {
+		w.floor = w.tick - feed.Window
+	}
+	w.floor = max(w.floor, w.tick-maxCatchUp)
+
+	w.moveAll()
+	w.deliver()
+	w.act()
+	for _, hook := range w.game.onTick {
+		w.hook("tick", hook)
+	}
+	w.closeVacant()
+	w.publish(publish)
+}
+
+// keep returns the entities of a list for which f is true, in the list's own
+// storage.
+func keep(list []*Entity, f func(*Entity) bool) []*Entity {
+	kept := list[:0]
+	for _, e := range list {
+		if f(e) {
+			kept = append(kept, e)
+		}
+	}
+	clear(list[len(kept):])
+	return kept
+}
+
+func without(list []*Entity, gone *Entity) []*Entity {
+	return keep(list, func(e *Entity) bool { return e != gone })
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
