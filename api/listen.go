@@ -32,7 +32,8 @@ func (s *Server) listenHTTP() (err error) {
 	s.http = &http.Server{
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: writeTimeout,
 		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeader,
-		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelWarn),
+		ErrorLog:  slog.NewLogLogger(c.Log.Handler(), slog.LevelWarn),
+		ConnState: (&connectionLimit{proxies: s.proxies, open: map[string]int{}}).track,
 	}
 	if c.TLSCert != "" {
 		certificate := &certificateFiles{cert: c.TLSCert, key: c.TLSKey, log: c.Log}

@@ -35,8 +35,7 @@ type operationRoutes struct {
 	backingUp sync.Mutex
 }
 
-// MountOperations adds the routes for health, metrics, profiles and backups,
-// and the description of all routes.
+// MountOperations adds the routes for health, metrics, profiles and backups.
 func (s *Server) MountOperations(o Operations) {
 	r := &operationRoutes{Operations: o}
 	s.echo.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", r.health)

@@ -79,3 +79,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.echo.ServeHTTP(w, r)
 }
+
+// Routes lists the mounted routes, as "GET /v1/maps/:map".
+func (s *Server) Routes() (routes []string) {
+	for _, r := range s.echo.Routes() {
+		if r.Method != echo.RouteNotFound {
+			routes = append(routes, r.Method+" "+r.Path)
+		}
+	}
+	return routes
+}
