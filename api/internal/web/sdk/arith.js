@@ -1,5 +1,8 @@
 // Reads the adaptive binary arithmetic code in which patches are written.
 
+import { unfold } from "./bytes.js";
+import { DamagedError } from "./errors.js";
+
 const HALF = 1 << 15; // chances are in 65,536ths
 const MAX_SEEN = 60;
 const MODELLED_BITS = 12;
@@ -7,15 +10,6 @@ const MODELLED_BITS = 12;
 const LOOKAHEAD = 3;
 
 export const MAX_NUMBER = 2 ** 48 - 2;
-
-/** Reports bytes that no server wrote, or a wrong base for them. */
-export class DamagedError extends Error {
-  name = "DamagedError";
-
-  constructor(message = "the patch is damaged, or was made for other content") {
-    super(message);
-  }
-}
 
 /**
  * Derives a narrower context.
@@ -105,8 +99,7 @@ export class ArithReader {
 
   /** @param {number} context */
   signed(context) {
-    const folded = this.number(context, MAX_NUMBER);
-    return folded % 2 === 0 ? folded / 2 : -(folded + 1) / 2;
+    return unfold(this.number(context, MAX_NUMBER));
   }
 
   #shiftIn() {

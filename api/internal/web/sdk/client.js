@@ -1,6 +1,7 @@
 /** @import { ZoneCache } from "./cache.js" */
 import { defaultCache } from "./cache.js";
-import { baseURL, call, Problem } from "./http.js";
+import { Problem } from "./errors.js";
+import { baseURL, call } from "./http.js";
 
 /** @typedef {{id: string, name: string, guest: boolean}} Account */
 /** @typedef {{name: string, url: string, players: number}} Realm */

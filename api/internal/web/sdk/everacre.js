@@ -5,4 +5,4 @@ export { memoryCache } from "./cache.js";
 export { Client } from "./client.js";
 export { angleOf, quaternion, toward } from "./facing.js";
 export { GameMap } from "./gamemap.js";
-export { Problem } from "./http.js";
+export { Problem } from "./errors.js";

@@ -1,9 +1,7 @@
 // A zone as patches see it, and its canonical bytes.
 
 /** @import { Tile, Zone } from "./content.js" */
-import { DamagedError } from "./arith.js";
-import { ByteWriter, NO_BYTES, parseJSON } from "./bytes.js";
-import { MAX_TEXT_BYTES } from "./patchtext.js";
+import { ByteReader, ByteWriter, NO_BYTES, parseJSON } from "./bytes.js";
 
 /**
  * A plane's id is SOLID_PLANE, or its layer plus one. A cell is a tile as one
@@ -51,31 +49,19 @@ export function canonicalBytes(flat) {
  */
 export function parseFlat(bytes) {
   if (bytes.length <= 1) return EMPTY;
-  let at = 0;
-  /** @type {(least: number, most: number) => number} */
-  const next = (least, most) => {
-    let value = 0;
-    for (let weight = 1; at < bytes.length && weight <= FLIP; weight *= 128) {
-      const byte = bytes[at++];
-      value += (byte & 127) * weight;
-      if (byte < 128 && value >= least && value <= most) return value;
-      if (byte < 128) break;
-    }
-    throw new DamagedError("the bytes are not those of a zone");
-  };
-  const size = next(1, MAX_ZONE_SIZE);
+  const reader = new ByteReader(bytes);
+  const size = reader.uvarint(MAX_ZONE_SIZE, 1);
   const area = size * size;
-  const planes = Array.from({ length: next(0, MAX_ZONE_CELLS / area) }, () => {
-    const id = next(0, MAX_PLANE_ID);
+  const planes = Array.from({ length: reader.uvarint(MAX_ZONE_CELLS / area) }, () => {
+    const id = reader.uvarint(MAX_PLANE_ID);
     const cells = new Float64Array(area);
     for (let start = 0, end; start < area; start = end) {
-      end = start + next(1, area - start);
-      cells.fill(next(0, 2 ** 20 - 1) * FLIP + next(0, FLIP - 1), start, end);
+      end = start + reader.uvarint(area - start, 1);
+      cells.fill(reader.uvarint(2 ** 20 - 1) * FLIP + reader.uint32(), start, end);
     }
     return { id, cells };
   });
-  if (bytes.length - at > MAX_TEXT_BYTES) throw new DamagedError("the bytes are not those of a zone");
-  return { size, planes, text: bytes.subarray(at) };
+  return { size, planes, text: reader.take() };
 }
 
 /**

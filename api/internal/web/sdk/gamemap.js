@@ -1,8 +1,8 @@
 /** @import { Held, ZoneCache } from "./cache.js" */
 /** @import { Layout, Tile, Tileset, Zone } from "./content.js" */
-import { DamagedError } from "./arith.js";
 import { fromBase64, hashOf, NO_BYTES, parseJSON } from "./bytes.js";
 import { defaultCache } from "./cache.js";
+import { DamagedError } from "./errors.js";
 import { parseFlat, zoneContent } from "./flat.js";
 import { baseURL, call, request } from "./http.js";
 import { applyLayout, applyZone } from "./patch.js";

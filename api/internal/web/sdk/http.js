@@ -1,20 +1,6 @@
+import { Problem } from "./errors.js";
+
 const TIMEOUT_MS = 60_000;
-
-/** A server's refusal. Its message is fit to show to a player. */
-export class Problem extends Error {
-  name = "Problem";
-
-  /** @param {{status: number, code?: string, detail?: string, title?: string, retry_after?: number}} problem */
-  constructor({ status, code = "", detail, title, retry_after: retryAfter = 0 }) {
-    super(detail || title || `the server answered with status ${status}`);
-    /** The HTTP status. */
-    this.status = status;
-    /** Tells refusals apart, such as "wrong_login", "logged_out", "name_taken" or "banned". */
-    this.code = code;
-    /** Seconds to wait before trying again, or 0. */
-    this.retryAfter = retryAfter;
-  }
-}
 
 /**
  * Is fetch, but throws a Problem for a refusal and never waits for ever.

@@ -1,6 +1,7 @@
 /** @import { Flat } from "./flat.js" */
-import { ArithReader, DamagedError, narrow } from "./arith.js";
+import { ArithReader, narrow } from "./arith.js";
 import { NO_BYTES } from "./bytes.js";
+import { DamagedError } from "./errors.js";
 import { canonicalBytes, EMPTY, FLIP, isEmpty, MAX_PLANE_ID, MAX_ZONE_CELLS, MAX_ZONE_SIZE, parseFlat, SOLID_PLANE, TILESET } from "./flat.js";
 import { readText } from "./patchtext.js";
 

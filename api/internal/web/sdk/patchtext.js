@@ -1,8 +1,9 @@
 // Reads the text in a patch: new letters, and copies from older text.
 
 /** @import { ArithReader } from "./arith.js" */
-import { DamagedError, MAX_NUMBER, narrow } from "./arith.js";
+import { MAX_NUMBER, narrow } from "./arith.js";
 import { ByteWriter, utf8 } from "./bytes.js";
+import { DamagedError } from "./errors.js";
 
 /** Part of the format: one changed byte breaks every patch. */
 const DICTIONARY = utf8(
@@ -15,7 +16,7 @@ const DICTIONARY = utf8(
     '"props":{"":""}},{"id":"}]}',
 );
 
-export const MAX_TEXT_BYTES = 16 << 20;
+const MAX_TEXT_BYTES = 16 << 20;
 const PRIMING_BYTES = 1024;
 const HASH_DIGITS = 32;
 const HEX_DIGITS = utf8("0123456789abcdef");

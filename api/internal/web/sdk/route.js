@@ -24,16 +24,6 @@ export class Route {
     return this.#waypoints.length === 0;
   }
 
-  /** A route that goes on from the same point by itself. */
-  copy() {
-    const route = new Route(this.#waypoints);
-    route.#stretch = this.#stretch;
-    route.#tick = this.#tick;
-    route.#velocity = this.#velocity;
-    route.#last = this.#last;
-    return route;
-  }
-
   /**
    * The body's velocity for the coming tick. A walk that a new wall stops is over.
    * @param {Body} body

@@ -1,7 +1,7 @@
 /** @import { Facing } from "./facing.js" */
 /** @import { Point3, Vec } from "./vec.js" */
 import { FOLLOW_MOVEMENT, sameFacing, toward } from "./facing.js";
-import { TICK_MS, UNIT, vec, ZERO } from "./vec.js";
+import { TICK_MS, tickAt, UNIT, vec, ZERO } from "./vec.js";
 
 /**
  * From its tick on, until the next leg, an entity moves from `from` at `velocity`.
@@ -65,7 +65,7 @@ export class Track {
    * @returns {Sample}
    */
   play(millis) {
-    const tick = Math.floor(millis / TICK_MS);
+    const tick = tickAt(millis);
     const i = this.#index(tick);
     const leg = this.legs[i];
     const at = legAt(leg, Math.max(tick, leg.tick));

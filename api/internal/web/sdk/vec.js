@@ -112,3 +112,6 @@ export function perTick({ x, y, z = 0 }) {
 
 /** @type {(v: Vec) => Required<Point3>} */
 export const toTiles = (v) => ({ x: v.x / UNIT, y: v.y / UNIT, z: v.z / UNIT });
+
+/** @type {(millis: number) => number} */
+export const tickAt = (millis) => Math.floor(millis / TICK_MS);

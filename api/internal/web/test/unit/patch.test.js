@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import test from "node:test";
-import { DamagedError } from "../../sdk/arith.js";
+import { DamagedError } from "../../sdk/errors.js";
 import { fromBase64, hashOf, toHex } from "../../sdk/bytes.js";
 import { canonicalBytes, parseFlat, zoneContent } from "../../sdk/flat.js";
 import { applyLayout, applyZone } from "../../sdk/patch.js";

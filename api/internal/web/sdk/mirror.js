@@ -1,0 +1,142 @@
+/** @import { Correction, View } from "./ops.js" */
+/** @import { ReplicaEvent } from "./replica.js" */
+/** @import { Tracked } from "./roster.js" */
+/** @import { Leg } from "./track.js" */
+import { ByteReader } from "./bytes.js";
+import { Components } from "./components.js";
+import { readMoves } from "./legs.js";
+import { Op, readComponents, readCorrection, readEnter, readMessage, readOwned, readView, readZones } from "./ops.js";
+import { Roster } from "./roster.js";
+
+/**
+ * Takes the operations that concern time and movement.
+ * @typedef {object} Motion
+ * @property {(tick: number) => void} welcome
+ * @property {(ticks: number) => void} pace
+ * @property {() => void} leaveMap
+ * @property {(entity: Tracked, leg: Leg) => void} addLeg
+ * @property {(correction: Correction) => void} correct
+ */
+
+const NOWHERE = { x: 0, y: 0, width: 0, height: 0 };
+
+/** What the server's stream of operations has said so far. */
+export class Mirror {
+  /** The server has sent the first state. */
+  ready = false;
+  self = 0;
+  map = "";
+  revision = 0;
+  /** @type {View} */
+  view = { distance: 0, tiles: NOWHERE, zones: NOWHERE };
+  /** @type {Map<string, ReturnType<typeof readZones>[number]>} the published zones in view, by "x,y" */
+  zones = new Map();
+  roster = new Roster();
+  /** @type {Map<number, Components>} private components, by entity */
+  owned = new Map();
+  /** @type {ReplicaEvent[]} those of whole ticks; the caller empties it */
+  events = [];
+
+  #tick = 0;
+  /** @type {ReplicaEvent[]} held to the end of the tick */
+  #pending = [];
+  #zonesChanged = false;
+
+  /**
+   * Unknown operations are skipped, as are bytes after the known fields.
+   * @param {number} op
+   * @param {Uint8Array} body
+   * @param {Motion} motion
+   */
+  apply(op, body, motion) {
+    const reader = new ByteReader(body);
+    const { roster } = this;
+    switch (op) {
+      case Op.tick:
+        this.#tick += reader.uvarint();
+        return;
+      case Op.end:
+        return this.#endTick();
+      case Op.welcome:
+        this.self = reader.uvarint();
+        return motion.welcome(this.#tick);
+      case Op.pace:
+        return motion.pace(reader.uvarint());
+      case Op.map:
+        return this.#setMap(reader.text(), reader.uvarint(), motion);
+      case Op.view:
+        return this.#setView(readView(reader));
+      case Op.zones:
+        return readZones(reader).forEach((zone) => this.zones.set(`${zone.x},${zone.y}`, zone));
+      case Op.reset:
+        return roster.leaveAll();
+      case Op.enter:
+        return roster.enter(readEnter(reader, this.#tick));
+      case Op.leave:
+        return roster.leave(roster.find(reader.uvarint()));
+      case Op.moves:
+        return readMoves(
+          body,
+          this.#tick,
+          (handle) => roster.find(handle).track.last,
+          (handle, leg) => motion.addLeg(roster.find(handle), leg),
+        );
+      case Op.components:
+        return roster.change(roster.find(reader.uint32()), readComponents(reader));
+      case Op.owned:
+        return this.#own(readOwned(reader));
+      case Op.message:
+        this.#pending.push({ type: "message", ...readMessage(reader) });
+        return;
+      case Op.correction: {
+        const correction = readCorrection(reader);
+        this.#pending.push({ type: "correction", cause: correction.cause });
+        return motion.correct(correction);
+      }
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} revision
+   * @param {Motion} motion
+   */
+  #setMap(name, revision, motion) {
+    if (name !== this.map) {
+      motion.leaveMap();
+      this.#pending.push({ type: "map" });
+    }
+    this.map = name;
+    this.revision = revision;
+    this.zones.clear();
+    this.#zonesChanged = true;
+  }
+
+  /** @param {View} view */
+  #setView(view) {
+    const { x, y, width, height } = view.zones;
+    const before = this.view.zones;
+    this.#zonesChanged ||= x !== before.x || y !== before.y || width !== before.width || height !== before.height;
+    this.view = view;
+    for (const [key, zone] of this.zones) {
+      if (zone.x < x || zone.y < y || zone.x >= x + width || zone.y >= y + height) this.zones.delete(key);
+    }
+  }
+
+  /** @param {ReturnType<typeof readOwned>} change */
+  #own({ id, lost, components }) {
+    const before = this.owned.get(id) ?? new Components();
+    const after = lost ? new Components() : before.with(components);
+    if (lost) this.owned.delete(id);
+    else this.owned.set(id, after);
+    for (const name of before.differences(after)) this.#pending.push({ type: "owned", id, name });
+  }
+
+  #endTick() {
+    this.roster.endTick(this.events);
+    for (const event of this.#pending.splice(0)) this.events.push(event);
+    if (this.#zonesChanged) this.events.push({ type: "zones" });
+    this.#zonesChanged = false;
+    this.ready = this.self !== 0;
+  }
+}

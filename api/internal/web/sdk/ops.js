@@ -1,0 +1,132 @@
+// The operations on a session's stream, and the input that rides on its packets.
+
+/** @import { ByteReader } from "./bytes.js" */
+/** @import { Rect } from "./content.js" */
+/** @import { Leg } from "./track.js" */
+/** @import { Vec } from "./vec.js" */
+import { Body } from "./body.js";
+import { ByteWriter, toHex, utf8 } from "./bytes.js";
+import { FOLLOW_MOVEMENT, sameFacing } from "./facing.js";
+import { readTrack } from "./legs.js";
+import { TICK_MS, vec } from "./vec.js";
+
+/** The server's operations for one tick lie between a tick and an end. */
+export const Op = Object.freeze({
+  tick: 1,
+  end: 2,
+  welcome: 3,
+  pace: 4,
+  map: 5,
+  view: 6,
+  zones: 7,
+  reset: 8,
+  enter: 9,
+  leave: 10,
+  moves: 11,
+  components: 12,
+  owned: 13,
+  message: 14,
+  correction: 15,
+});
+
+/** Why a client is corrected. From `placed` on, its newer legs are void. */
+export const Cause = Object.freeze({ disagreed: 0, adjusted: 1, placed: 2, tooEarly: 3 });
+
+export const MAX_INPUT_LEGS = 48;
+const MAX_LEG_AGE = 2 ** 13 - 1;
+const HASH_BYTES = 16;
+
+/**
+ * What a player listens to.
+ * @typedef {object} View
+ * @property {number} distance how many tiles it is sure to see
+ * @property {Rect} tiles those in which it sees entities
+ * @property {Rect} zones the static zones that it holds
+ */
+
+/** @typedef {{cause: number, epoch: number, tick: number, body: Body}} Correction */
+
+/**
+ * What a client says of its own movement: all its unacknowledged legs, and
+ * where it is at the tick up to which they are complete.
+ * @typedef {{epoch: number, complete: number, position: Vec, shown: number, legs: Leg[]}} Input
+ */
+
+/** @type {(r: ByteReader) => Rect} */
+const readRect = (r) => ({ x: r.signed(), y: r.signed(), width: r.signed(), height: r.signed() });
+
+/** @type {(r: ByteReader) => View} */
+export const readView = (r) => ({ distance: r.signed(), tiles: readRect(r), zones: readRect(r) });
+
+/** @param {ByteReader} r */
+export const readZones = (r) => r.list(() => ({ x: r.signed(), y: r.signed(), version: r.uvarint(), hash: toHex(r.take(HASH_BYTES)) }));
+
+/**
+ * Empty JSON removes a component.
+ * @param {ByteReader} r
+ */
+export const readComponents = (r) => r.list(() => ({ name: r.text(), json: r.text() }));
+
+/**
+ * @param {ByteReader} r
+ * @param {number} now a tick
+ */
+export const readEnter = (r, now) => ({
+  handle: r.uint32(),
+  id: r.uvarint(),
+  kind: r.text(),
+  name: r.text(),
+  components: readComponents(r),
+  track: readTrack(r.take(), now),
+});
+
+/** @param {ByteReader} r */
+export const readOwned = (r) => ({ id: r.uvarint(), lost: r.fixed(1) !== 0, components: readComponents(r) });
+
+/** @param {ByteReader} r */
+export const readMessage = (r) => ({ name: r.text(), from: r.uvarint(), json: r.text() });
+
+/** @type {(r: ByteReader) => Correction} */
+export const readCorrection = (r) => ({
+  cause: r.fixed(1),
+  epoch: r.uint32(),
+  tick: r.uvarint(),
+  body: new Body({
+    position: vec(r.signed(), r.signed(), r.signed()),
+    size: r.signed(),
+    speed: r.signed(),
+    minZ: r.signed(),
+    maxZ: r.signed(),
+    spent: r.signed(),
+  }),
+});
+
+/**
+ * @param {ByteWriter} out
+ * @param {string} name
+ * @param {string} json
+ */
+export function writeMessage(out, name, json) {
+  const body = new ByteWriter();
+  body.counted(utf8(name));
+  body.uvarint(0);
+  body.counted(utf8(json));
+  out.byte(Op.message);
+  out.counted(body.finish());
+}
+
+/** @param {Input} input */
+export function writeInput({ epoch, complete, position, shown, legs }) {
+  const out = new ByteWriter();
+  out.uvarint(epoch);
+  out.fixed(complete, 2);
+  out.signed(position.x, position.y, position.z, (complete * TICK_MS - shown) | 0);
+  out.uvarint(legs.length);
+  for (const { tick, velocity, facing, animation } of legs) {
+    const posed = animation !== 0 || !sameFacing(facing, FOLLOW_MOVEMENT);
+    out.uvarint(2 * Math.min(complete - tick, MAX_LEG_AGE) + Number(posed));
+    out.signed(velocity.x, velocity.y, velocity.z);
+    if (posed) out.bytes(Uint8Array.of(...facing, animation));
+  }
+  return out.finish();
+}

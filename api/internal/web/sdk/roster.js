@@ -1,0 +1,88 @@
+/** @import { readEnter } from "./ops.js" */
+/** @import { ReplicaEvent } from "./replica.js" */
+/** @import { Track } from "./track.js" */
+import { Blend } from "./blend.js";
+import { Components } from "./components.js";
+import { DamagedError } from "./errors.js";
+
+/**
+ * An entity in view.
+ * @typedef {object} Entity
+ * @property {number} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {Components} components the public ones
+ */
+
+/** @typedef {Entity & {handle: number, track: Track, blend: Blend}} Tracked */
+
+/**
+ * The entities in view. Arrivals and departures are held to the end of a tick,
+ * so one that leaves a zone and enters another never blinks.
+ */
+export class Roster {
+  /** @type {Map<number, Tracked>} by id */
+  entities = new Map();
+  /** @type {Map<number, Tracked>} */
+  #byHandle = new Map();
+  /** @type {Map<Tracked, Components>} those that this tick touched, and what they had before it */
+  #touched = new Map();
+
+  /** @param {number} handle */
+  find(handle) {
+    const entity = this.#byHandle.get(handle);
+    if (!entity) throw new DamagedError();
+    return entity;
+  }
+
+  /** @param {ReturnType<typeof readEnter>} arrival */
+  enter({ handle, id, kind, name, components, track }) {
+    if (handle === 0 || this.#byHandle.has(handle)) throw new DamagedError();
+    const entity = this.entities.get(id) ?? { id, kind, name, components: new Components(), handle, track, blend: new Blend() };
+    this.#touch(entity);
+    Object.assign(entity, { handle, track, components: new Components().with(components) });
+    this.#byHandle.set(handle, entity);
+  }
+
+  /** @param {Tracked} entity */
+  leave(entity) {
+    this.#touch(entity);
+    this.#byHandle.delete(entity.handle);
+    entity.handle = 0;
+  }
+
+  leaveAll() {
+    for (const entity of [...this.#byHandle.values()].sort((a, b) => a.id - b.id)) this.leave(entity);
+  }
+
+  /**
+   * @param {Tracked} entity
+   * @param {Parameters<Components["with"]>[0]} changes
+   */
+  change(entity, changes) {
+    this.#touch(entity);
+    entity.components = entity.components.with(changes);
+  }
+
+  /** @param {ReplicaEvent[]} events takes what happened in the tick */
+  endTick(events) {
+    for (const [entity, before] of this.#touched) {
+      const known = this.entities.get(entity.id) === entity;
+      if (known && entity.handle === 0) {
+        this.entities.delete(entity.id);
+        events.push({ type: "leave", entity });
+      } else if (known) {
+        for (const name of before.differences(entity.components)) events.push({ type: "component", entity, name });
+      } else if (entity.handle !== 0) {
+        this.entities.set(entity.id, entity);
+        events.push({ type: "enter", entity });
+      }
+    }
+    this.#touched.clear();
+  }
+
+  /** @param {Tracked} entity */
+  #touch(entity) {
+    if (!this.#touched.has(entity)) this.#touched.set(entity, entity.components);
+  }
+}
