@@ -24,6 +24,7 @@ var order = []string{
 	"api/internal/realm",
 	"api/internal/publish",
 	"api/internal/live",
+	"api/internal/replica",
 	"api/internal/web",
 	"api/internal/wire",
 	"api/internal", // helpers without a place of their own
@@ -31,6 +32,7 @@ var order = []string{
 	"store",
 	"migrations",
 	"world",
+	"world/feed",
 	"world/move",
 	"patch",
 }
