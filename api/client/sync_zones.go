@@ -83,8 +83,6 @@ func (s *Syncer) requestZones(ctx context.Context, mapName string, coords []patc
 		var have patch.Stamp
 		if !afresh {
 			have = m.stamp(at)
-		} else if err := m.write(at, patch.Stamp{}, nil); err != nil {
-			return nil, err
 		}
 		held[at] = have
 		request.Zones[i] = static.Held{X: int64(at.X), Y: int64(at.Y), Version: have.Version, Hash: static.Hash(have.Hash)}
