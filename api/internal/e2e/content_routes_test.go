@@ -28,7 +28,9 @@ func TestZoneRoute(t *testing.T) {
 		stamps = append(stamps, r.publisher.Map(name).Stamp(patch.Coord{}))
 	}
 	zones := "/v1/maps/" + url.PathEscape(name) + "/zones/"
-	have := func(version, hashOf int) string { return fmt.Sprintf("0/0?have=%d&hash=%s", version, stamps[hashOf-1].Hash) }
+	have := func(version, hashOf int) string {
+		return fmt.Sprintf("0/0?have=%d&hash=%s", version, stamps[hashOf-1].Hash)
+	}
 	want := func(version int) string { return "&want=" + stamps[version-1].Hash.String() }
 	for _, c := range []struct {
 		path          string
