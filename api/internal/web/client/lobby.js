@@ -62,6 +62,10 @@ export class Lobby {
     });
   }
 
+  get visible() {
+    return !this.#root.hidden;
+  }
+
   /**
    * Begins a visit. After a reload, the tab's character goes straight back in.
    * @param {boolean} asGuest whether to enter with no click

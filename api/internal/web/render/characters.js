@@ -12,6 +12,14 @@ const FOOT = 20;
 /** The height of a character's head above its position, in the sheet's pixels. */
 export const STATURE = 19;
 
+/** @type {[color: string, left: number, top: number, width: number, height: number][]} */
+const TOKEN = [
+  ["#6b4413", -3, -8, 6, 10],
+  ["#6b4413", -4, -7, 8, 8],
+  ["#f2b93b", -3, -7, 6, 8],
+  ["#fff0a8", -2, -6, 2, 4],
+];
+
 /**
  * The row that shows a character who looks along a direction on the screen.
  * @param {number} x
@@ -64,6 +72,20 @@ export class CharacterSheet {
     const left = Math.round(x - (WIDTH / 2) * scale);
     const top = Math.round(y - FOOT * scale);
     ctx.drawImage(this.#image, fromX, fromY, WIDTH, HEIGHT, left, top, Math.round(WIDTH * scale), Math.round(HEIGHT * scale));
+  }
+
+  /**
+   * Draws a thing that is no person, as a gold token.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {number} x
+   * @param {number} y
+   * @param {number} scale
+   */
+  paintToken(ctx, x, y, scale) {
+    for (const [color, left, top, width, height] of TOKEN) {
+      ctx.fillStyle = color;
+      ctx.fillRect(Math.round(x + left * scale), Math.round(y + top * scale), Math.round(width * scale), Math.round(height * scale));
+    }
   }
 
   /** @param {number} id */

@@ -42,7 +42,7 @@ function linear(a, b, c, d, anchor) {
     toPixel,
     toTile: (x, y) => ({ x: (d * x - c * y) / area, y: (a * y - b * x) / area }),
     anchor: (x, y) => ({ x: a * x + c * y + anchor.x, y: b * x + d * y + anchor.y }),
-    outline: (x, y) => [toPixel(x, y), toPixel(x + 1, y), toPixel(x + 1, y + 1), toPixel(x, y + 1)],
+    outline: (x, y) => cornersOf({ toPixel }, { x, y, width: 1, height: 1 }),
   };
 }
 
@@ -138,3 +138,33 @@ export function cellsUnder({ toTile }, { left, top, right, bottom }) {
     bottom: Math.ceil(tiles.bottom),
   };
 }
+
+/**
+ * The way that a direction among the tiles points on the screen. Only an
+ * isometric map is turned enough to matter.
+ * @param {Layout} layout
+ * @param {number} x
+ * @param {number} y
+ * @returns {Point}
+ */
+export const screenDirection = ({ orientation }, x, y) =>
+  orientation === "isometric" ? { x: (x - y) * Math.SQRT1_2, y: (x + y) * Math.SQRT1_2 } : { x, y };
+
+/**
+ * Undoes screenDirection.
+ * @type {typeof screenDirection}
+ */
+export const tileDirection = ({ orientation }, x, y) =>
+  orientation === "isometric" ? { x: (y + x) * Math.SQRT1_2, y: (y - x) * Math.SQRT1_2 } : { x, y };
+
+/**
+ * The corners of a rectangle of tiles, in the map's pixels.
+ * @param {Pick<Projection, "toPixel">} projection
+ * @param {Rect} tiles
+ */
+export const cornersOf = ({ toPixel }, { x, y, width, height }) => [
+  toPixel(x, y),
+  toPixel(x + width, y),
+  toPixel(x + width, y + height),
+  toPixel(x, y + height),
+];

@@ -147,9 +147,10 @@ export class Scene {
     const picture = this.art.picture(layer.image, layer.tint);
     if (!picture) return [];
     const { x, y } = layer.offset ?? NO_OFFSET;
+    const { scale = { x: 1, y: 1 } } = layer;
     // Tiled measures from the left corner of an isometric map, not from its top.
     const left = this.layout.orientation === "isometric" ? pixelsOf(this.projection, this.layout.bounds).left : 0;
-    const sprite = new Sprite(still(picture), left + x, y, picture.width, picture.height);
+    const sprite = new Sprite(still(picture), left + x, y, picture.width * scale.x, picture.height * scale.y);
     sprite.alpha = layer.opacity;
     sprite.depth = sprite.bottom;
     return [sprite];

@@ -2,6 +2,7 @@
 import { defaultCache } from "./cache.js";
 import { Problem } from "./errors.js";
 import { baseURL, call } from "./http.js";
+import { Session } from "./session.js";
 
 /** @typedef {{id: string, name: string, guest: boolean}} Account */
 /** @typedef {{name: string, url: string, players: number}} Realm */
@@ -171,5 +172,16 @@ export class Client {
   /** @param {number} id of a character to remove for good */
   async deleteCharacter(id) {
     await this.callRealm("DELETE", `/v1/characters/${id}`);
+  }
+
+  /**
+   * Puts a character into the world, taking over from wherever else it is played.
+   * @param {number} id
+   * @returns {Promise<Session>} once the zones around it are loaded
+   */
+  enter(id) {
+    return new Promise((resolve, reject) => {
+      const session = new Session(this, id, (error) => (error ? reject(error) : resolve(session)));
+    });
   }
 }

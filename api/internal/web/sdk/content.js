@@ -37,6 +37,7 @@
  * @property {Point} [parallax]
  * @property {boolean} [ordered] drawn by each entity's order, not top down
  * @property {ImageRef} [image]
+ * @property {Point} [scale] of the image
  * @property {boolean} [repeat_x]
  * @property {boolean} [repeat_y]
  * @property {Record<string, unknown>} [props]

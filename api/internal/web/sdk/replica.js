@@ -175,13 +175,15 @@ export class Replica {
   /**
    * @param {number} now
    * @param {Vec} to
+   * @param {number} [speed] the most steps in a tick, if fewer than are allowed
    * @returns {boolean} whether there is a way
    */
-  walkTo(now, to) {
+  walkTo(now, to, speed = Infinity) {
     const { pilot } = this;
     if (!this.mirror.ready || !pilot.terrain) return false;
     this.steer(now, ZERO);
     pilot.route = findPath(pilot.terrain, pilot.body, to);
+    if (pilot.route) pilot.route.speedLimit = speed;
     return pilot.route !== null;
   }
 

@@ -7,6 +7,8 @@ const HOLD = 16;
 
 /** A walk through waypoints. */
 export class Route {
+  /** The most steps in a tick, if the body may take more. */
+  speedLimit = Infinity;
   #waypoints;
   /** The straight stretch to the first waypoint. */
   #stretch = { origin: ZERO, speed: 0, ticks: 0 };
@@ -28,7 +30,9 @@ export class Route {
    * The body's velocity for the coming tick. A walk that a new wall stops is over.
    * @param {Body} body
    */
-  next({ position, speed }) {
+  next(body) {
+    const { position } = body;
+    const speed = Math.min(body.speed, this.speedLimit);
     const stuck = !isZero(this.#velocity) && equal(position, this.#last);
     while (!this.done && within(position, this.#waypoints[0], this.#waypoints.length > 1 ? HOLD / 2 : 0)) {
       this.#waypoints = this.#waypoints.slice(1);

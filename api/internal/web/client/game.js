@@ -1,0 +1,162 @@
+/** @import { Point, Session } from "../sdk/everacre.js" */
+/** @import { CharacterSheet } from "../render/characters.js" */
+/** @import { MapRenderer } from "../render/map.js" */
+/** @import { View } from "../render/sprite.js" */
+/** @import { Stage } from "../render/stage.js" */
+import { viewOf, visibleBox } from "../render/map.js";
+import { trace } from "../render/marks.js";
+import { cornersOf, tileDirection } from "../render/projection.js";
+import { cameraOn } from "./camera.js";
+import { Cast } from "./cast.js";
+import { startChat } from "./chat.js";
+import { listenToControls } from "./controls.js";
+import { find } from "./dom.js";
+import { Overlay } from "./overlay.js";
+import { showStatus } from "./status.js";
+
+/** In tiles a second. */
+const WALK_SPEED = 5;
+const ZOOM = { least: 0.2, most: 4 };
+const FADE_MS = 250;
+/** Milliseconds that a frame may spend on parts of the map that it has not cached. */
+const CACHING_BUDGET = 20;
+/** The tiles at the edge of sure sight that are not shown, so that characters appear beyond it. */
+const SIGHT_MARGIN = 2;
+/** How many tiles from a click on a wall a free place is looked for. */
+const CLICK_REACH = 2;
+const NIGHT = "#16211d";
+
+/** Plays one session: takes the player's input, and draws the world. */
+export class Game {
+  zoom = 1;
+  /** @type {{renderer: MapRenderer, view: View} | null} how the last frame was drawn */
+  drawn = null;
+  #arrivedAt = 0;
+  /** @type {Point | null} */
+  #goal = null;
+  #stage;
+  #cast;
+  #overlay;
+
+  /**
+   * @param {Session} session
+   * @param {Stage} stage
+   * @param {CharacterSheet} sheet
+   */
+  constructor(session, stage, sheet) {
+    this.session = session;
+    this.#stage = stage;
+    this.#cast = new Cast(session, sheet);
+    this.#overlay = new Overlay(session);
+
+    const closed = new AbortController();
+    const { signal } = closed;
+    const toggleOverlay = () => this.#overlay.toggle();
+    listenToControls(
+      stage.canvas,
+      {
+        steer: (direction) => this.#steer(direction),
+        walkTo: (place) => this.#walkTo(place),
+        zoom: (factor) => (this.zoom = Math.min(Math.max(this.zoom * factor, ZOOM.least), ZOOM.most)),
+        chat: startChat(session, (speaker, text) => this.#cast.say(speaker, text), signal),
+        toggleOverlay,
+      },
+      signal,
+    );
+    find("#toggle-overlay").addEventListener("click", toggleOverlay, { signal });
+    find("#leave").addEventListener("click", () => session.close(), { signal });
+    showStatus(session);
+    session.on("map", () => (this.drawn = null));
+    session.on("state", (state) => state === "closed" && closed.abort());
+  }
+
+  /** @param {Point} direction on the screen */
+  #steer(direction) {
+    const { layout } = this.session.map;
+    const { x, y } = layout ? tileDirection(layout, direction.x, direction.y) : direction;
+    this.session.steer({ x: x * WALK_SPEED, y: y * WALK_SPEED });
+  }
+
+  /** @param {Point} place in CSS pixels */
+  #walkTo(place) {
+    if (!this.drawn) return;
+    const { renderer, view } = this.drawn;
+    const aim = renderer.projection.toTile(
+      (place.x * devicePixelRatio - view.x) / view.scale,
+      (place.y * devicePixelRatio - view.y) / view.scale,
+    );
+    const free = [];
+    for (let y = Math.floor(aim.y) - CLICK_REACH; y <= aim.y + CLICK_REACH; y++) {
+      for (let x = Math.floor(aim.x) - CLICK_REACH; x <= aim.x + CLICK_REACH; x++) {
+        if (!this.session.map.solid(x, y)) free.push({ x: x + 0.5, y: y + 0.5 });
+      }
+    }
+    /** @param {Point} p */
+    const distance = (p) => Math.hypot(p.x - aim.x, p.y - aim.y);
+    const [goal] = free.sort((a, b) => distance(a) - distance(b));
+    this.#goal = goal && this.session.walkTo(goal, WALK_SPEED) ? goal : null;
+  }
+
+  frame() {
+    const now = performance.now();
+    const { ctx, canvas } = this.#stage;
+    const renderer = this.#stage.prepare(this.session.map);
+    if (!renderer) return darken(ctx, 0.2); // frame by frame, until the next map has loaded
+    if (!this.drawn) this.#arrivedAt = now;
+
+    const { position } = this.session.me(now);
+    const camera = cameraOn(canvas, renderer, renderer.projection.toPixel(position.x, position.y), this.zoom);
+    const view = viewOf(canvas, camera);
+    this.drawn = { renderer, view };
+    this.#cast.update(now, renderer, visibleBox(canvas, view));
+    renderer.draw(ctx, camera, { time: now, actors: this.#cast.shown, budget: CACHING_BUDGET });
+    this.#markGoal(ctx, view, renderer);
+    this.#cast.paintLabels(ctx, view, now);
+    this.#hideBeyondSight(ctx, view, renderer, position);
+    this.#overlay.paint(ctx, view, renderer.projection);
+    darken(ctx, 1 - (now - this.#arrivedAt) / FADE_MS);
+    this.#overlay.countFrame(now);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {View} view
+   * @param {MapRenderer} renderer
+   */
+  #markGoal(ctx, view, { projection }) {
+    if (!this.#goal || !this.session.walking) return;
+    ctx.beginPath();
+    trace(ctx, view, projection.outline(Math.floor(this.#goal.x), Math.floor(this.#goal.y)));
+    Object.assign(ctx, { lineWidth: 2 * devicePixelRatio, lineCap: "square", strokeStyle: "#ffffffb0" }).stroke();
+  }
+
+  /**
+   * Covers what the server has not promised to tell of, as when the player zooms
+   * far out or a crowd narrows the view. So nobody appears out of thin air.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {View} view
+   * @param {MapRenderer} renderer
+   * @param {Point} position
+   */
+  #hideBeyondSight(ctx, view, { projection }, position) {
+    const reach = Math.max(this.session.view.distance - SIGHT_MARGIN, SIGHT_MARGIN);
+    const { left, top, right, bottom } = visibleBox(ctx.canvas, view);
+    const corners = [left, right].flatMap((x) => [top, bottom].map((y) => projection.toTile(x, y)));
+    if (corners.every(({ x, y }) => Math.abs(x - position.x) <= reach && Math.abs(y - position.y) <= reach)) return;
+    ctx.beginPath();
+    ctx.rect(0, 0, ctx.canvas.width, ctx.canvas.height);
+    trace(ctx, view, cornersOf(projection, { x: position.x - reach, y: position.y - reach, width: 2 * reach, height: 2 * reach }));
+    ctx.fillStyle = NIGHT;
+    ctx.fill("evenodd");
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {number} amount up to 1
+ */
+function darken(ctx, amount) {
+  if (amount <= 0) return;
+  Object.assign(ctx, { globalAlpha: amount, fillStyle: NIGHT }).fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
+  ctx.globalAlpha = 1;
+}

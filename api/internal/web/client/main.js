@@ -1,0 +1,43 @@
+import { CharacterSheet } from "../render/characters.js";
+import { Stage } from "../render/stage.js";
+import { Client } from "../sdk/everacre.js";
+import { backdrop } from "./backdrop.js";
+import { find } from "./dom.js";
+import { Game } from "./game.js";
+import { Lobby } from "./lobby.js";
+
+const client = new Client(new URL(".", location.href));
+const stage = new Stage(find("#world", HTMLCanvasElement));
+const sheet = await CharacterSheet.load();
+const drawBackdrop = backdrop(client, stage);
+
+/** @type {Game | null} */
+let game = null;
+
+const lobby = new Lobby(client, sheet, async (character) => {
+  const session = await client.enter(character);
+  setGame(new Game(session, stage, sheet));
+  session.on("state", (state) => {
+    if (state !== "closed") return;
+    setGame(null);
+    lobby.comeBack(session.error);
+  });
+});
+
+/** @param {Game | null} next */
+function setGame(next) {
+  game = next;
+  find("#game").hidden = !game;
+  // To try the SDK from the browser's console: everacre.session.walkTo({x: 9, y: 9})
+  Object.assign(window, { everacre: { client, game, session: game?.session } });
+}
+
+/** @param {number} time */
+function frame(time) {
+  requestAnimationFrame(frame);
+  if (game) game.frame();
+  else if (lobby.visible) drawBackdrop(time);
+}
+
+requestAnimationFrame(frame);
+lobby.start(new URLSearchParams(location.search).has("guest"));

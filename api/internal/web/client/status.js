@@ -1,0 +1,46 @@
+/** @import { Session } from "../sdk/everacre.js" */
+import { counted, find, setText } from "./dom.js";
+
+const NOTICE_MS = 5000;
+
+/**
+ * Keeps the words around the world's picture true: the map, the company, the
+ * connection, and what a builder's save changed.
+ * @param {Session} session
+ */
+export function showStatus(session) {
+  const connection = find("#connection");
+  const notice = find("#notice");
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let noticeTimer;
+  let others = 0;
+  let known = { map: session.map, revision: session.map.revision, ...session.map.downloaded };
+
+  const refresh = () => {
+    setText(find("#map-name"), session.map.name);
+    setText(find("#company"), others > 0 ? `${counted(others, "other player")} near` : "Open a second tab to meet yourself");
+    connection.hidden = session.state !== "reconnecting";
+    setText(connection, connection.hidden ? "" : "Connection lost. Reconnecting…");
+  };
+  for (const [type, change] of /** @type {const} */ ([["enter", 1], ["leave", -1]])) {
+    session.on(type, ({ id, kind }) => {
+      if (kind === "player" && id !== session.id) others += change;
+      refresh();
+    });
+  }
+  session.on("map", refresh);
+  session.on("state", refresh);
+  session.on("content", (map) => {
+    const { revision, downloaded } = map;
+    if (map === known.map && revision !== known.revision) {
+      const zones = downloaded.patched + downloaded.fetched - known.patched - known.fetched;
+      setText(notice, `Map saved: revision ${revision} · ${counted(zones, "zone")} changed · ${counted(downloaded.bytes - known.bytes, "byte")} of patch`);
+      notice.hidden = false;
+      clearTimeout(noticeTimer);
+      noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);
+    }
+    known = { map, revision, ...downloaded };
+  });
+  notice.hidden = true;
+  refresh();
+}

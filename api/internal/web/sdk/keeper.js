@@ -1,0 +1,103 @@
+/** @import { Client } from "./client.js" */
+import { Connection } from "./connection.js";
+import { Problem } from "./errors.js";
+import { PROTOCOL, Reason } from "./packet.js";
+
+// The waits between attempts to come back double from the first to the longest.
+const FIRST_WAIT = 200;
+const LONGEST_WAIT = 3000;
+
+/** @type {Record<number, [code: string, detail: string]>} the ends after which a client stays away */
+const FINAL = {
+  [Reason.left]: ["left", "the session has ended"],
+  [Reason.replaced]: ["replaced", "this character has entered the world from somewhere else"],
+  [Reason.kicked]: ["kicked", "you were removed from the world"],
+  [Reason.violation]: ["violation", "the server and this client do not understand each other"],
+};
+
+/** @type {(error: unknown) => error is Problem} */
+const isFinal = (error) => error instanceof Problem && error.status < 500 && error.status !== 408 && error.status !== 429;
+
+/** Keeps a character in the world, by entering again whenever its connection is lost. */
+export class Keeper {
+  /** Bytes of the live channel, over all connections. */
+  traffic = { received: 0, sent: 0 };
+  /** @type {Connection | null} */
+  #connection = null;
+  #stopped = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  /** The server's name for the last session, which lets it refuse a client that was replaced meanwhile. */
+  #session = 0;
+  /** @type {number | null} null until a connection has worked, before which a failure is final */
+  #failures = null;
+  #client;
+  #character;
+  #handlers;
+
+  /**
+   * @param {Client} client
+   * @param {number} character
+   * @param {object} handlers
+   * @param {(connection: Connection, realmURL: string) => void} handlers.news after each packet of a connection that is ready
+   * @param {() => void} handlers.lost
+   * @param {(error: unknown) => void} handlers.ended
+   */
+  constructor(client, character, handlers) {
+    this.#client = client;
+    this.#character = character;
+    this.#handlers = handlers;
+    this.#connect();
+  }
+
+  stop() {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+    this.#connection?.close();
+  }
+
+  async #connect() {
+    const client = this.#client;
+    try {
+      if (!client.WebSocket) throw new Error("there is no WebSocket here: use Node 22, or pass the ws package's to new Client");
+      const body = { protocol: PROTOCOL, resume: this.#session };
+      const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body);
+      this.#session = entry.session;
+      const { url: realmURL } = await client.pass();
+      if (this.#stopped) return;
+      const url = new URL(entry.websocket, `${realmURL}/`);
+      url.protocol = url.protocol.replace("http", "ws");
+      url.searchParams.set("ticket", entry.ticket);
+      const connection = new Connection(new client.WebSocket(url.href), this.traffic, () => this.#changed(connection, realmURL));
+      this.#connection = connection;
+    } catch (error) {
+      this.#failed(error);
+    }
+  }
+
+  /**
+   * @param {Connection} connection
+   * @param {string} realmURL
+   */
+  #changed(connection, realmURL) {
+    const { closed, mirror } = connection.replica;
+    if (this.#stopped) return;
+    if (connection.endedAt !== undefined) {
+      const [code, detail] = FINAL[closed] ?? [];
+      this.#failed(code ? new Problem({ status: 409, code, detail }) : new Error("the live connection to the server failed"));
+    } else if (mirror.ready) {
+      this.#failures = 0;
+      this.#handlers.news(connection, realmURL);
+    }
+  }
+
+  /** @param {unknown} error */
+  #failed(error) {
+    if (this.#stopped) return;
+    if (this.#failures === null || isFinal(error)) return this.#handlers.ended(error);
+    // Chance spreads out the clients of a server that restarts.
+    const wait = Math.min(FIRST_WAIT * 2 ** this.#failures++, LONGEST_WAIT) * (0.5 + Math.random());
+    this.#timer = setTimeout(() => this.#connect(), Math.max(wait, error instanceof Problem ? error.retryAfter * 1000 : 0));
+    this.#handlers.lost();
+  }
+}

@@ -1,0 +1,278 @@
+/** @import { Client } from "./client.js" */
+/** @import { Components } from "./components.js" */
+/** @import { Connection } from "./connection.js" */
+/** @import { Facing } from "./facing.js" */
+/** @import { View } from "./ops.js" */
+/** @import { ReplicaEvent } from "./replica.js" */
+/** @import { Entity, Tracked } from "./roster.js" */
+/** @import { Sample } from "./track.js" */
+/** @import { Point3 } from "./vec.js" */
+import { localTime } from "./connection.js";
+import { Emitter } from "./emitter.js";
+import { FOLLOW_MOVEMENT } from "./facing.js";
+import { GameMap } from "./gamemap.js";
+import { Keeper } from "./keeper.js";
+import { Loader } from "./loader.js";
+import { Cause } from "./ops.js";
+import { Replica } from "./replica.js";
+import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
+
+/**
+ * @typedef {object} SessionEvents
+ * @property {[entity: Entity]} enter an entity came into view
+ * @property {[entity: Entity]} leave
+ * @property {[entity: Entity, name: string]} component one of its public components changed
+ * @property {[id: number, name: string]} owned a private component changed
+ * @property {[name: string, value: any, from: number]} message `from` is the entity that it is about, or 0
+ * @property {[cause: keyof typeof Cause]} correction the server moved the player, or changed its limits
+ * @property {[map: GameMap]} map the player is on another map, whose content is yet to load
+ * @property {[map: GameMap]} content the map's layout or its loaded zones changed
+ * @property {[state: Session["state"]]} state
+ */
+
+/** How long `close` waits for the server to have the last movement and messages. */
+const SETTLE_MS = 1000;
+
+const CAUSES = /** @type {(keyof typeof Cause)[]} */ (Object.keys(Cause));
+
+/** A character in the world. It reconnects by itself until it is closed. Make one with Client.enter. */
+export class Session {
+  /** @type {"connected" | "reconnecting" | "closed"} */
+  state = "connected";
+  /** @type {Error | undefined} why it closed, unless by `close` */
+  error;
+  /** @type {GameMap} the player's map, with the zones around the player loaded */
+  map;
+
+  /** @type {Emitter<{[Type in keyof SessionEvents]: SessionEvents[Type]}>} */
+  #events = new Emitter();
+  #loader = new Loader();
+  #replica = new Replica(0);
+  /** @type {Connection | undefined} */
+  #connection;
+  /** @type {((error?: unknown) => void) | null} */
+  #entered;
+  #realmURL = "";
+  #client;
+  #keeper;
+
+  /**
+   * @param {Client} client
+   * @param {number} character
+   * @param {(error?: unknown) => void} entered called when the player can move, or cannot enter
+   */
+  constructor(client, character, entered) {
+    /** The player's own entity. */
+    this.id = character;
+    this.map = new GameMap(client.url, "", client.cache);
+    this.#client = client;
+    this.#entered = entered;
+    this.#keeper = new Keeper(client, character, {
+      news: (connection, realmURL) => this.#takeNews(connection, realmURL),
+      lost: () => this.#setState("reconnecting"),
+      ended: (error) => this.#end(error),
+    });
+  }
+
+  /**
+   * Listeners that are added as soon as `enter` resolves miss nothing.
+   * @template {keyof SessionEvents} Type
+   * @param {Type} type
+   * @param {(...args: SessionEvents[Type]) => void} listener
+   * @returns {() => void} removes it
+   */
+  on(type, listener) {
+    return this.#events.on(type, /** @type {any} */ (listener));
+  }
+
+  /** @returns {ReadonlyMap<number, Entity>} those in view by id, the player's own too */
+  get entities() {
+    return this.#replica.mirror.roster.entities;
+  }
+
+  /** @returns {ReadonlyMap<number, Components>} the private components of the entities that the player owns */
+  get owned() {
+    return this.#replica.mirror.owned;
+  }
+
+  /** @returns {View} */
+  get view() {
+    return this.#replica.mirror.view;
+  }
+
+  /** The speed that the server allows the player, in tiles a second. */
+  get speed() {
+    return (this.#replica.pilot.body.speed / UNIT) * (1000 / TICK_MS);
+  }
+
+  /** Whether the player is still on the way that `walkTo` found. */
+  get walking() {
+    return this.#replica.pilot.route?.done === false;
+  }
+
+  /** Bytes of the live channel so far, and its timing in milliseconds. */
+  get stats() {
+    const now = this.#time();
+    const playbackDelay = this.#replica.serverTime(now) - this.#replica.shown(now);
+    return { ...this.#keeper.traffic, roundTrip: this.#replica.link.roundTrip, playbackDelay };
+  }
+
+  /**
+   * The player as it should be drawn.
+   * @param {number} [now] performance.now(), which a frame can read once for all its entities
+   * @returns {Sample}
+   */
+  me(now) {
+    return this.#replica.me(this.#time(now));
+  }
+
+  /**
+   * An entity as it should be drawn: the player in the present, and any other slightly late and smooth.
+   * @param {Entity} entity
+   * @param {number} [now]
+   * @returns {Sample}
+   */
+  sample(entity, now) {
+    return this.#replica.play(this.#time(now), /** @type {Tracked} */ (entity));
+  }
+
+  /**
+   * Moves the player until the next call, at no more than the allowed speed.
+   * @param {Point3} velocity in tiles a second
+   */
+  steer(velocity) {
+    this.#replica.steer(this.#time(), perTick(velocity));
+  }
+
+  /**
+   * Walks the player round the walls to a position.
+   * @param {Point3} position
+   * @param {number} [speed] in tiles a second; the allowed speed by default
+   * @returns {boolean} whether there is a way
+   */
+  walkTo(position, speed = Infinity) {
+    return this.#replica.walkTo(this.#time(), toSteps(position), perTick({ x: speed, y: 0 }).x);
+  }
+
+  /**
+   * Adds to the player's path, for a game that has its own physics. Call it each frame.
+   * @param {Point3} position
+   */
+  record(position) {
+    this.#replica.record(this.#replica.serverTime(this.#time()), position);
+  }
+
+  /** @param {{facing?: Facing, animation?: number}} pose with no facing, the player looks the way that it moves */
+  setPose({ facing = FOLLOW_MOVEMENT, animation = 0 }) {
+    this.#replica.setPose(this.#time(), { facing, animation: animation & 0xff });
+  }
+
+  /**
+   * Sends a message, reliably and in order for as long as the connection lasts.
+   * It throws while there is none.
+   * @param {string} name
+   * @param {unknown} value sent as JSON
+   */
+  send(name, value) {
+    if (this.state !== "connected") throw new Error(`the session is ${this.state}`);
+    this.#replica.send(name, JSON.stringify(value) ?? "null");
+    this.#connection?.poll();
+  }
+
+  /** Leaves the world, once the server has the player's last movement and messages. */
+  async close() {
+    this.#replica.steer(this.#time(), ZERO);
+    for (let waited = 0; this.state === "connected" && !this.#replica.settled && waited < SETTLE_MS; waited += TICK_MS) {
+      await new Promise((resolve) => setTimeout(resolve, TICK_MS));
+    }
+    this.#end();
+  }
+
+  /**
+   * Time stands still without a connection, so that nobody walks on through walls.
+   * @param {number} [now]
+   */
+  #time(now) {
+    return this.#connection?.endedAt ?? now ?? localTime();
+  }
+
+  /**
+   * @param {Connection} connection
+   * @param {string} realmURL
+   */
+  #takeNews(connection, realmURL) {
+    const { replica } = connection;
+    if (connection !== this.#connection) {
+      const { pilot, mirror } = this.#replica;
+      for (const entity of mirror.roster.entities.values()) this.#events.emit("leave", entity);
+      Object.assign(replica.pilot, { steer: pilot.steer, pose: pilot.pose });
+      this.#connection = connection;
+      this.#replica = replica;
+      this.#setState("connected");
+    }
+    if (replica.mirror.events.length === 0) return;
+    if (replica.mirror.map !== this.map.name || realmURL !== this.#realmURL) {
+      this.#realmURL = realmURL;
+      this.map = new GameMap(realmURL, replica.mirror.map, this.#client.cache);
+      this.#events.emit("map", this.map);
+    }
+    for (const event of replica.mirror.events.splice(0)) this.#announce(event);
+  }
+
+  /** @param {ReplicaEvent} event */
+  #announce(event) {
+    switch (event.type) {
+      case "enter":
+      case "leave":
+        return this.#events.emit(event.type, event.entity);
+      case "component":
+        return this.#events.emit("component", event.entity, event.name);
+      case "owned":
+        return this.#events.emit("owned", event.id, event.name);
+      case "message":
+        return this.#events.emit("message", event.name, JSON.parse(event.json || "null"), event.from);
+      case "correction":
+        return this.#events.emit("correction", CAUSES[event.cause]);
+      case "zones":
+        return this.#loadZones();
+    }
+  }
+
+  #loadZones() {
+    const { map } = this;
+    const replica = this.#replica;
+    /** @param {boolean} changed */
+    const loaded = (changed) => {
+      if (map !== this.map || this.state === "closed") return;
+      replica.setTerrain(this.#time(), map);
+      if (changed) this.#events.emit("content", map);
+      if (this.#entered) setTimeout(() => this.#events.release());
+      this.#entered?.();
+      this.#entered = null;
+    };
+    /** @param {unknown} error */
+    const failed = (error) => {
+      if (this.#entered || this.state === "closed") this.#end(error);
+    };
+    // A server that came back may have another database, with the same revision numbers.
+    this.#loader.want(map, replica.mirror, replica.pilot.terrain !== null, loaded, failed);
+  }
+
+  /** @param {Session["state"]} state */
+  #setState(state) {
+    if (this.state === state) return;
+    this.state = state;
+    this.#events.emit("state", state);
+  }
+
+  /** @param {unknown} [error] */
+  #end(error) {
+    this.#loader.cancel();
+    if (this.state === "closed") return;
+    if (error instanceof Error) this.error = error;
+    this.#keeper.stop();
+    this.#entered?.(error);
+    this.#entered = null;
+    this.#setState("closed");
+  }
+}
