@@ -7,9 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/everacre/everacre/api/internal/apptest"
@@ -200,5 +203,43 @@ func TestEventStreams(t *testing.T) {
 		if lines.Scan(); lines.Text() != want {
 			t.Fatalf("got the line %q; want %q", lines.Text(), want)
 		}
+	}
+}
+
+// stalledReader is a client that never reads its answer.
+type stalledReader struct {
+	*httptest.ResponseRecorder
+	statuses chan<- int
+	release  <-chan struct{}
+}
+
+func (s stalledReader) Write(data []byte) (int, error) {
+	s.statuses <- s.Code
+	<-s.release
+	return len(data), nil
+}
+
+func TestLargeSyncsThatAreNotReadAreBounded(t *testing.T) {
+	r, town, random := newContentRig(t), apptest.NewMap(8, "Ground"), rand.NewChaCha8([32]byte{})
+	noise := make([]byte, 300<<10)
+	_, _ = random.Read(noise)
+	town.Extra = fmt.Sprintf(`<objectgroup name="Notes"><object id="1" name="%x"/></objectgroup>`, noise)
+	r.save("town", town)
+	const large = `{"map":"town","zones":[{"x":0,"y":0}]}`
+	statuses, release := make(chan int), make(chan struct{})
+	var readers sync.WaitGroup
+	waiting := 0
+	for status := http.StatusOK; status == http.StatusOK && waiting < 1000; status = <-statuses {
+		request := httptest.NewRequest(http.MethodPost, "/v1/sync", strings.NewReader(large))
+		request.Header.Set("Accept", body.Msgpack)
+		readers.Go(func() { r.handler.Load().ServeHTTP(stalledReader{httptest.NewRecorder(), statuses, release}, request) })
+		waiting++
+	}
+	if small := r.send("/v1/sync", `{"map":"town","zones":[]}`); waiting < 200 || waiting > 230 || small.status != http.StatusOK {
+		t.Errorf("%d answers of 300 KiB were let wait, and a small one got %d", waiting, small.status)
+	}
+	close(release)
+	if readers.Wait(); r.send("/v1/sync", large).status != http.StatusOK {
+		t.Error("large syncs are still refused")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
 
@@ -21,6 +22,7 @@ type contentRoutes struct {
 	publisher *publish.Publisher
 	replies   *memo.Cache[replyKey, *reply]
 	streams   streamCounts
+	sending   atomic.Int64 // bytes of large syncs that clients have yet to read
 }
 
 // MountContent adds the routes for maps, zones, assets, events and history.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/patch"
 )
 
@@ -78,6 +79,15 @@ func newReply(mediaType string, data []byte) *reply {
 		}
 	}
 	return r
+}
+
+// patchReply encodes v, which is mostly patches. They compress only as base64.
+func patchReply(mediaType string, v any) (*reply, error) {
+	data, err := body.Marshal(mediaType, v)
+	if mediaType == body.JSON {
+		return newReply(mediaType, data), err
+	}
+	return &reply{mediaType: []string{mediaType}, plain: represent(data)}, err
 }
 
 func (r *reply) size() int { return cap(r.plain.data) + cap(r.packed.data) }

@@ -12,6 +12,13 @@ import (
 	"github.com/everacre/everacre/patch"
 )
 
+// Answers of over smallSync bytes of zones wait to be read up to a total of
+// maxSyncsSending bytes. A player's view is far below it.
+const (
+	smallSync       = 256 << 10
+	maxSyncsSending = 64 << 20
+)
+
 func (r *contentRoutes) sync(c echo.Context) error {
 	var request static.SyncRequest
 	if err := decode(c, &request); err != nil {
@@ -32,15 +39,25 @@ func (r *contentRoutes) sync(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		data, err := body.Marshal(answerType(c), zones)
+		// Unlike the other replies, this one is made for a single client, and
+		// stays in memory for as long as that takes to read it.
+		size := 0
+		for _, zone := range zones.Zones {
+			size += len(zone.Data)
+		}
+		if size > smallSync {
+			defer r.sending.Add(int64(-size))
+			if others := r.sending.Add(int64(size)) - int64(size); others > maxSyncsSending {
+				busy := body.Problemf(http.StatusServiceUnavailable, "busy", "too many large syncs are being sent; try again, or ask for fewer zones")
+				busy.RetryAfter = 1
+				return busy
+			}
+		}
+		answer, err := patchReply(answerType(c), zones)
 		if err != nil {
 			return err
 		}
-		if answerType(c) == body.Msgpack {
-			// Patches do not compress, and trying would cost more than all else.
-			return (&reply{mediaType: []string{body.Msgpack}, plain: represent(data)}).send(c, neverCache)
-		}
-		return newReply(body.JSON, data).send(c, neverCache)
+		return answer.send(c, neverCache)
 	})
 }
 
@@ -65,8 +82,7 @@ func (r *contentRoutes) syncMap(c echo.Context, m *publish.Map, request *static.
 		} else if answer.Data, err = r.publisher.MapPatch(m, have); err != nil {
 			return nil, err
 		}
-		data, err := body.Marshal(key.mediaType, answer)
-		return newReply(key.mediaType, data), err
+		return patchReply(key.mediaType, answer)
 	})
 }
 

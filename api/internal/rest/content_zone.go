@@ -79,8 +79,7 @@ func (r *contentRoutes) zone(c echo.Context) error {
 				return nil, err
 			}
 			// An array, since the fields' names would outweigh most patches.
-			data, err = body.Marshal(body.Msgpack, []any{static.KindOf(data), newest.Version, static.Hash(newest.Hash), data})
-			return newReply(body.Msgpack, data), err
+			return patchReply(body.Msgpack, []any{static.KindOf(data), newest.Version, static.Hash(newest.Hash), data})
 		})
 	})
 }
