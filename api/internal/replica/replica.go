@@ -41,8 +41,9 @@ type Replica struct {
 	// Events are appended as they happen. The caller empties the list.
 	Events []Event
 
-	Ready  bool // the server has sent the first state
-	Closed wire.Reason
+	Ready      bool // the server has sent the first state
+	Closed     wire.Reason
+	ClosedText string // what the server said of it, for the player
 
 	Self     uint64
 	Map      string
@@ -82,7 +83,7 @@ func (r *Replica) Receive(now int64, packet []byte, missed bool) error {
 	}
 	switch {
 	case p.Close != 0:
-		r.Closed = p.Close
+		r.Closed, r.ClosedText = p.Close, string(p.Data)
 		return nil
 	case p.Probe != nil:
 		r.probe = append([]byte(nil), p.Probe...)
