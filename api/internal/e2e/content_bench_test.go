@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -44,7 +45,7 @@ func (c keptConnection) get(b *testing.B, path string) {
 	_, err := io.WriteString(c, "GET "+path+" HTTP/1.1\r\nHost: x\r\nAccept: "+body.Msgpack+"\r\n\r\n")
 	if err == nil {
 		var response *http.Response
-		if response, err = http.ReadResponse(c.reader, nil); err == nil {
+		if response, err = http.ReadResponse(c.reader, nil); err == nil { //nolint:bodyclose // the next line closes it
 			err = body.ReadResponse(response, 1<<20, nil)
 		}
 	}
@@ -155,4 +156,50 @@ func BenchmarkStartWithHugeMap(b *testing.B) {
 	if reportMedian(b, times, "s"); peaks != nil {
 		reportMedian(b, peaks, "peak-MB")
 	}
+}
+
+// After each save, 2,000 connected clients ask for the zone's diff at once.
+func BenchmarkCrowdFetchesAfterSave(b *testing.B) {
+	dir, town := filepath.Join(b.TempDir(), "world"), apptest.NewMap(32, "Ground")
+	town.Save(b, dir, "town")
+	server := apptest.Start(b, "serve", dir)
+	connections := make([]keptConnection, 2000)
+	for i := range connections {
+		connections[i] = keepConnection(b, server.URL)
+		connections[i].get(b, "/v1/maps")
+	}
+	before := contentMetrics(b, server)
+	var times []float64
+	for b.Loop() {
+		var have patch.Stamp
+		if err := json.Unmarshal([]byte(pageText(b, server.URL+"/v1/maps/town/zones/0/0")), &have); err != nil {
+			b.Fatal(err)
+		}
+		town.Set(0, 0, 0, 100+len(times)).Save(b, dir, "town")
+		awaitRevision(b, server, "town", have.Version+1)
+		path, start := fmt.Sprintf("/v1/maps/town/zones/0/0?have=%d&hash=%s", have.Version, have.Hash), time.Now()
+		var all sync.WaitGroup
+		for _, c := range connections {
+			all.Go(func() { c.get(b, path) })
+		}
+		all.Wait()
+		times = append(times, time.Since(start).Seconds()*1000)
+	}
+	after := contentMetrics(b, server)
+	grew := func(name string) float64 { return after[name] - before[name] }
+	reportMedian(b, times, "ms-for-all")
+	b.ReportMetric(grew("everacre_diffs_computed_total")/float64(len(times)), "diffs/save")
+	ticks := grew("everacre_tick_seconds_count")
+	b.ReportMetric(ticks, "ticks")
+	b.ReportMetric(100*grew(`everacre_tick_seconds_bucket{le="0.025"}`)/ticks, "%-ticks-in-25ms")
+}
+
+func contentMetrics(b *testing.B, server *apptest.Process) map[string]float64 {
+	rig := contentRig{t: b, url: server.URL}
+	values := map[string]float64{}
+	for line := range strings.Lines(string(rig.send("/metrics", "", "Authorization", "Bearer "+apptest.AdminToken).body)) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		values[name], _ = strconv.ParseFloat(value, 64)
+	}
+	return values
 }
