@@ -16,11 +16,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/everacre/everacre/world"
 )
 
 // Config describes a Server. The zero Config serves the folder my-world on
 // loopback. Errors name a field by the flag that sets it in the everacre command.
 type Config struct {
+	// Game holds the components, hooks and message handlers. Nil has none.
+	Game *world.Game
+
 	// Dir is the content folder, "my-world" by default. If neither it nor the
 	// database exists, the starter world is written there.
 	Dir string
@@ -140,7 +145,8 @@ func isHostPort(address string) bool {
 
 // baseURL checks a URL that routes will be added to. It may be empty.
 func baseURL(flag, text string) (string, error) {
-	if text != "" && (originOf(text) == "" || strings.ContainsAny(text, "?#")) {
+	web := strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
+	if text != "" && (!web || originOf(text) == "" || strings.ContainsAny(text, "?#")) {
 		return "", fmt.Errorf("%s must be like https://example.com or http://10.0.0.5:8080", flag)
 	}
 	return strings.TrimRight(text, "/"), nil

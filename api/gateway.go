@@ -35,16 +35,16 @@ func (s *Server) openGateway() (err error) {
 	}
 	s.loops = append(s.loops, s.gateway.Run)
 	s.rest.MountGateway(s.gateway)
-	if s.udp == nil { // a realm mounts its own, which also expel the player
+	if s.realm == nil { // a realm mounts its own, which also expel the player
 		s.rest.MountBans(s.gateway)
 	}
 	return nil
 }
 
-// joinGateway has the gateway list the realm, which must be running.
-func (s *Server) joinGateway(roster gateway.Roster) (err error) {
+// joinGateway has the gateway list the realm.
+func (s *Server) joinGateway() (err error) {
 	c := &s.config
-	options := gateway.MemberOptions{Name: c.Realm, URL: c.PublicURL, Link: s.gateway, Roster: roster, Store: s.store, Log: c.Log}
+	options := gateway.MemberOptions{Name: c.Realm, URL: c.PublicURL, Link: s.gateway, Roster: s.realm, Store: s.store, Log: c.Log}
 	if c.Gateway != "" {
 		options.Link = &gateway.Remote{URL: c.Gateway, Secret: c.RealmSecret}
 		options.URL = cmp.Or(c.PublicURL, s.urlOf(s.listener.Addr()))
@@ -56,7 +56,7 @@ func (s *Server) joinGateway(roster gateway.Roster) (err error) {
 		return err
 	}
 	// A gateway that is down may come back. One that refuses will not relent.
-	err = s.member.Sync(context.Background())
+	err = s.member.Join(context.Background())
 	if refusal, ok := errors.AsType[*body.Problem](err); ok && refusal.Status < http.StatusInternalServerError {
 		return fmt.Errorf("cannot join the --gateway %s: %w", c.Gateway, err)
 	}

@@ -87,7 +87,7 @@ func (s *Server) health() rest.Health {
 		}
 		return h
 	}
-	h.Players, h.ContentErrors = s.member.Roster.Players(), s.publisher.ContentErrors()
+	h.Players, h.ContentErrors = s.realm.Players(), s.publisher.ContentErrors()
 	h.GatewayDown = s.gateway == nil && s.member.Fault() != nil
 	return h
 }

@@ -1,6 +1,6 @@
 // Package api is the Everacre server, for a game to embed:
 //
-//	server, err := api.New(api.Config{Dir: "my-world"})
+//	server, err := api.New(api.Config{Dir: "my-world", Game: game})
 //	if err != nil {
 //		return err
 //	}
@@ -26,6 +26,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/gateway"
 	"github.com/everacre/everacre/api/internal/publish"
+	"github.com/everacre/everacre/api/internal/realm"
 	"github.com/everacre/everacre/api/internal/rest"
 	"github.com/everacre/everacre/store"
 )
@@ -45,6 +46,7 @@ type Server struct {
 
 	// These are nil in a gateway alone.
 	udp       *net.UDPConn
+	realm     *realm.Realm
 	member    *gateway.Member
 	publisher *publish.Publisher
 
@@ -56,7 +58,9 @@ type Server struct {
 // New returns a realm that has its ports, its content published and its world
 // loaded. It is its own gateway, unless Config.Gateway names one. Call Run next.
 func New(config Config) (*Server, error) {
-	return build(config, (*Server).listenUDP, (*Server).prepareFolder, (*Server).openStore, (*Server).openGateway, (*Server).openRealm)
+	return build(config,
+		(*Server).listenUDP, (*Server).prepareFolder, (*Server).openStore, (*Server).refuseStrangeFolder, (*Server).migrate,
+		(*Server).openWorld, (*Server).publishContent, (*Server).openGateway, (*Server).joinGateway, (*Server).admitPlayers)
 }
 
 // NewGateway returns a gateway for realms in other processes. Its database is

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api"
+	"github.com/everacre/everacre/world"
 )
 
 func init() { register[serveCommand]("serve", "Run a realm, and its gateway.") }
@@ -69,6 +70,9 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	if config.Crowd = c.Crowd; c.Crowd == 0 {
 		config.Crowd = -1
 	}
+	config.Game = &world.Game{}
+	world.Chat.Handle(config.Game, world.Say)
+	config.Game.Define("npc", world.Wander(4, 1.5))
 	server, err := api.New(config)
 	if err != nil {
 		return err

@@ -118,9 +118,20 @@ func (m *Member) Run(ctx context.Context) {
 	}
 }
 
+// Join makes the first report, before the realm runs. So it only learns which
+// passes count, and leaves acting on the notices to Sync.
+func (m *Member) Join(ctx context.Context) error {
+	m.syncing.Lock()
+	defer m.syncing.Unlock()
+	_, err := m.report(ctx, Report{})
+	return m.note(ctx, err)
+}
+
 // Sync reports once, and acts on the notices that are waiting.
-func (m *Member) Sync(ctx context.Context) error {
-	err := m.exchange(ctx, Report{})
+func (m *Member) Sync(ctx context.Context) error { return m.note(ctx, m.exchange(ctx, Report{})) }
+
+// note keeps the outcome of a report, and logs when that changes.
+func (m *Member) note(ctx context.Context, err error) error {
 	m.mu.Lock()
 	before := m.fault
 	m.fault = err
@@ -147,27 +158,37 @@ func (m *Member) SetBan(ctx context.Context, account string, ban *store.Ban) err
 func (m *Member) exchange(ctx context.Context, order Report) error {
 	m.syncing.Lock()
 	defer m.syncing.Unlock()
-	for report := order; ; report = (Report{}) {
-		report.Realm, report.Database, report.URL = m.Name, m.database, m.URL
-		report.Sent, report.Players, report.Applied = m.Now(), m.Roster.Players(), m.applied
-		reply, err := m.Link.Exchange(ctx, report)
-		if err != nil {
-			return err
+	for ; ; order = (Report{}) {
+		notices, err := m.report(ctx, order)
+		if err == nil {
+			err = m.apply(ctx, notices)
 		}
-		if err := errors.Join(m.trust(reply.Key), m.apply(ctx, reply.Notices)); err != nil {
+		if err != nil || len(notices) < noticePage {
 			return err
-		}
-		if len(reply.Notices) < noticePage {
-			return nil
 		}
 	}
 }
 
-// trust keeps the gateway's key, so that passes work after a restart without it.
-func (m *Member) trust(key ed25519.PublicKey) error {
+// report completes and sends a report, and learns from the reply which passes count.
+func (m *Member) report(ctx context.Context, r Report) ([]store.Notice, error) {
+	r.Realm, r.Database, r.URL = m.Name, m.database, m.URL
+	r.Sent, r.Players, r.Applied = m.Now(), m.Roster.Players(), m.applied
+	reply, err := m.Link.Exchange(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	m.mu.Lock()
-	m.key = key
+	m.key = reply.Key
+	maps.DeleteFunc(m.barred, func(_ string, n store.Notice) bool { return r.Sent.Sub(n.At) > noticeLife })
+	for _, n := range reply.Notices {
+		m.barred[n.Account] = n
+	}
 	m.mu.Unlock()
+	return reply.Notices, m.saveKey(reply.Key)
+}
+
+// saveKey keeps the gateway's key, so that passes work after a restart without it.
+func (m *Member) saveKey(key ed25519.PublicKey) error {
 	if saved, err := m.Store.Setting(keySetting); err != nil || key.Equal(ed25519.PublicKey(saved)) {
 		return err
 	}
@@ -180,11 +201,6 @@ func (m *Member) apply(ctx context.Context, notices []store.Notice) error {
 	for _, n := range notices {
 		latest[n.Account] = n
 	}
-	m.mu.Lock()
-	maps.DeleteFunc(m.barred, func(_ string, n store.Notice) bool { return now.Sub(n.At) > noticeLife })
-	maps.Copy(m.barred, latest)
-	m.mu.Unlock()
-
 	// A realm that cannot save must go on reporting, or it would be unlisted.
 	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()

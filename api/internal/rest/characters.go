@@ -1,0 +1,126 @@
+package rest
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/api/internal/names"
+	"github.com/everacre/everacre/api/internal/realm"
+	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/world"
+)
+
+// maxCharacters is for one account in one realm.
+const maxCharacters = 64
+
+type character struct {
+	ID      world.ID `json:"id"`
+	Name    string   `json:"name"`
+	Account string   `json:"account"`
+	Map     string   `json:"map"`
+	X       float64  `json:"x"`
+	Y       float64  `json:"y"`
+}
+
+func describeCharacter(e *world.Entity) character {
+	at := e.Place()
+	return character{e.ID(), e.Name(), e.Account(), at.Map, at.X, at.Y}
+}
+
+func describeCharacters(entities []*world.Entity) []character {
+	list := make([]character, len(entities))
+	for i, e := range entities {
+		list[i] = describeCharacter(e)
+	}
+	return list
+}
+
+func (r *realmRoutes) characters(c echo.Context, account gateway.Profile) error {
+	var list []character
+	err := r.Realm.Apply(func(tx *world.Tx) error {
+		list = describeCharacters(tx.Characters(account.ID))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, map[string]any{"characters": list})
+}
+
+func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Profile) (err error) {
+	var in struct {
+		Name string `json:"name"`
+	}
+	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	if in.Name != "" { // else the world picks one
+		if in.Name, err = names.Clean(in.Name); err != nil {
+			return body.Problemf(http.StatusBadRequest, "bad_name", "%v", err)
+		}
+	}
+	var created character
+	err = r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+		// The account may have been deleted, and its characters erased, since the
+		// pass was checked.
+		if err := r.Member.Admits(account.ID); err != nil {
+			return err
+		}
+		if len(tx.Characters(account.ID)) >= maxCharacters {
+			return body.Problemf(http.StatusConflict, "too_many_characters", "an account may have %d characters; delete one first", maxCharacters)
+		}
+		e, err := tx.CreateCharacter(account.ID, in.Name)
+		if err == nil {
+			created = describeCharacter(e)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusCreated, created)
+}
+
+func (r *realmRoutes) deleteCharacter(c echo.Context, account gateway.Profile) error {
+	return noContent(c, r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+		e := tx.Entity(entityID(c))
+		if e == nil || e.Account() != account.ID {
+			return realm.ErrNoCharacter
+		}
+		e.Remove()
+		return nil
+	}))
+}
+
+func (r *realmRoutes) enter(c echo.Context, account gateway.Profile) error {
+	var in wire.EntryRequest
+	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	if in.Protocol != 0 && in.Protocol != wire.Protocol {
+		return body.Problemf(http.StatusBadRequest, "protocol_mismatch",
+			"this client speaks protocol %d and the server speaks %d; update the older one", in.Protocol, wire.Protocol)
+	}
+	network := ""
+	if caller := r.caller(c); !caller.Admin {
+		network = caller.Network()
+	}
+	entry, err := r.Realm.Enter(account.ID, entityID(c), in.Resume, network)
+	if err != nil {
+		return err
+	}
+	// A ban that came after the pass was checked found no session to end. Without
+	// its keys, this one expires unused.
+	if err := r.Member.Admits(account.ID); err != nil {
+		return err
+	}
+	realmURL := cmp.Or(r.PublicURL, r.ownURL(c.Request()))
+	entry.UDP = r.udpAddress(realmURL)
+	entry.WebSocket = "ws" + strings.TrimPrefix(realmURL, "http") + livePath
+	return respond(c, http.StatusOK, entry)
+}

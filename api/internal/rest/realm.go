@@ -1,0 +1,138 @@
+package rest
+
+import (
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/labstack/echo/v4"
+
+	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/api/internal/live"
+	"github.com/everacre/everacre/api/internal/realm"
+	"github.com/everacre/everacre/world"
+)
+
+const livePath = "/v1/live"
+
+// RealmOptions describe the realm behind the routes.
+type RealmOptions struct {
+	Realm  *realm.Realm
+	Member *gateway.Member
+
+	// PublicURL and UDP are where clients are sent. If the first is empty, or the
+	// second has no host, the name by which the client asked stands in.
+	PublicURL, UDP string
+}
+
+type realmRoutes struct {
+	*Server
+	RealmOptions
+	requests *gateway.Limiter // for each account
+	accept   websocket.AcceptOptions
+}
+
+// MountRealm adds the routes of characters, the live channel, entities and players.
+func (s *Server) MountRealm(options RealmOptions) {
+	r := &realmRoutes{Server: s, RealmOptions: options, requests: gateway.NewLimiter("requests", 200, 100*time.Millisecond)}
+	for _, origin := range append([]string{options.PublicURL}, s.options.Origins...) {
+		// These are patterns, in which an IPv6 address's bracket is special.
+		r.accept.OriginPatterns = append(r.accept.OriginPatterns, strings.ReplaceAll(origin, "[", `\[`))
+	}
+	player := func(next func(echo.Context, gateway.Profile) error) echo.HandlerFunc {
+		return explained(r.withPass(next))
+	}
+	admin := func(next echo.HandlerFunc) echo.HandlerFunc { return s.admin(explained(next)) }
+
+	s.echo.GET("/v1/characters", player(r.characters))
+	s.echo.POST("/v1/characters", player(r.createCharacter))
+	s.echo.DELETE("/v1/characters/:id", player(r.deleteCharacter))
+	s.echo.POST("/v1/characters/:id/enter", player(r.enter))
+	s.echo.GET(livePath, explained(r.upgrade))
+
+	s.echo.POST("/v1/admin/entities", admin(r.createEntity))
+	s.echo.GET("/v1/admin/entities/:id", admin(r.entity))
+	s.echo.PATCH("/v1/admin/entities/:id", admin(r.patchEntity))
+	s.echo.DELETE("/v1/admin/entities/:id", admin(r.deleteEntity))
+	s.echo.GET("/v1/admin/players", admin(r.players))
+	s.echo.POST("/v1/admin/players/:id/kick", admin(r.kick))
+	s.echo.POST("/v1/admin/players/:id/ban", admin(r.ban))
+}
+
+// withPass guards a handler with a pass for this realm.
+func (r *realmRoutes) withPass(next func(echo.Context, gateway.Profile) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		account, err := r.Member.Check(Bearer(c.Request()))
+		if err == nil && !r.IsAdmin(c.Request()) {
+			err = r.requests.Take(account.ID, time.Now())
+		}
+		if err != nil {
+			return err
+		}
+		return next(c, account)
+	}
+}
+
+var realmRefusals = []struct {
+	err    error
+	status int
+	code   string
+}{
+	{realm.ErrNoCharacter, http.StatusNotFound, "not_found"},
+	{realm.ErrStopped, http.StatusServiceUnavailable, "realm_offline"},
+	{live.ErrTicket, http.StatusUnauthorized, "bad_ticket"},
+	{live.ErrReplaced, http.StatusConflict, "replaced"},
+	{live.ErrCrowded, http.StatusTooManyRequests, "rate_limited"},
+	{live.ErrFull, http.StatusServiceUnavailable, "realm_full"},
+	{world.ErrNameTaken, http.StatusConflict, "name_taken"},
+	{world.ErrNoMap, http.StatusServiceUnavailable, "no_map"},
+}
+
+// explained turns the realm's refusals, and a game's, into problems.
+func explained(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		err := next(c)
+		if refusal, ok := errors.AsType[world.Refusal](err); ok {
+			return body.Problemf(http.StatusForbidden, "refused", "%v", refusal)
+		}
+		for _, r := range realmRefusals {
+			if errors.Is(err, r.err) {
+				return body.Problemf(r.status, r.code, "%v", err)
+			}
+		}
+		return err
+	}
+}
+
+// entityID returns the path's id. What is no number gives 0, which no entity has.
+func entityID(c echo.Context) world.ID {
+	id, err := strconv.ParseUint(c.Param("id"), 10, 64)
+	if err != nil {
+		return 0
+	}
+	return world.ID(id)
+}
+
+func (r *realmRoutes) upgrade(c echo.Context) error {
+	// A plain GET, such as a link preview's, must not use the ticket up.
+	if c.Request().Header.Get("Sec-WebSocket-Key") == "" {
+		c.Response().Header().Set("Upgrade", "websocket")
+		return body.Problemf(http.StatusUpgradeRequired, "not_websocket", "this route opens a WebSocket; a proxy must pass upgrades on")
+	}
+	return r.Realm.ServeWebSocket(c.Response().Writer, c.Request(), &r.accept)
+}
+
+// udpAddress fills in the host of a realm that listens on every address.
+func (r *realmRoutes) udpAddress(realmURL string) string {
+	host, port, _ := net.SplitHostPort(r.UDP)
+	if u, err := url.Parse(realmURL); host == "" && err == nil {
+		host = u.Hostname()
+	}
+	return net.JoinHostPort(host, port)
+}

@@ -1,0 +1,635 @@
+openapi: 3.1.0
+info:
+  title: Everacre
+  version: "1"
+  description: >-
+    Bodies are shown as JSON. They are msgpack when Accept or Content-Type is application/msgpack; patch-format.md
+    says where its shape differs. Errors are RFC 9457 problems, whose code names the cause. A gateway in a process of
+    its own has the routes of accounts, sessions and realms, and its realms have those of maps, characters, entities
+    and players.
+paths:
+  /healthz:
+    get:
+      summary: Whether the server is well.
+      responses:
+        "200":
+          description: It serves and saves.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}
+        "503":
+          description: It serves, but cannot save.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/maps:
+    get:
+      summary: The published maps.
+      responses:
+        "200":
+          description: By name.
+          content:
+            application/json:
+              schema: {type: object, required: [maps], properties: {maps: {type: array, items: {$ref: '#/components/schemas/Map'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/maps/{map}:
+    parameters:
+      - {name: map, in: path, required: true, schema: {type: string}}
+    get:
+      summary: A map's layout and the versions of its zones.
+      responses:
+        "200":
+          description: The manifest.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Manifest'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/maps/{map}/zones/{x}/{y}:
+    parameters:
+      - {name: map, in: path, required: true, schema: {type: string}}
+      - {name: x, in: path, required: true, schema: {type: integer}}
+      - {name: "y", in: path, required: true, schema: {type: integer}}
+    get:
+      summary: What brings one zone up to date.
+      parameters:
+        - {name: have, in: query, schema: {type: integer}}
+        - {name: hash, in: query, schema: {$ref: '#/components/schemas/Hash'}}
+        - {name: want, in: query, schema: {$ref: '#/components/schemas/Hash'}}
+      responses:
+        "200":
+          description: With want it may be cached for ever.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Zone'}}}
+        "204": {description: The copy is current.}
+        "409": {$ref: '#/components/responses/Problem', description: want is not the newest hash.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sync:
+    post:
+      summary: What brings some zones, or a whole map, up to date.
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/SyncRequest'}}}
+      responses:
+        "200":
+          description: The patches.
+          content: {application/json: {schema: {$ref: '#/components/schemas/SyncAnswer'}}}
+        "204": {description: The whole map is current.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/assets/{hash}:
+    parameters:
+      - {name: hash, in: path, required: true, schema: {type: string}}
+    get:
+      summary: An image or a tileset's definition.
+      responses:
+        "200": {description: It may be cached for ever., content: {"*/*": {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/events:
+    get:
+      summary: New revisions and content problems, as they happen.
+      responses:
+        "200": {description: Server-sent events., content: {"text/event-stream": {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/accounts:
+    post:
+      summary: Register. With a guest's token, that guest becomes the account.
+      security: [{}, {token: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Credentials'}}}
+      responses:
+        "201":
+          description: Logged in.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
+        "409": {$ref: '#/components/responses/Problem', description: The name is taken.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/accounts/me:
+    get:
+      summary: The session's account.
+      security: [{token: []}]
+      responses:
+        "200":
+          description: The account.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Profile'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      summary: Delete the account and its characters. It needs the password, if there is one.
+      security: [{token: []}]
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {password: {type: string}}}}}
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/accounts/me/password:
+    put:
+      summary: Change the password, and end the account's other sessions.
+      security: [{token: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [old_password, password], properties: {old_password: {type: string}, password: {type: string}}}
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sessions:
+    post:
+      summary: Log in with a name and password, as a guest, or through the game's own login.
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {name: {type: string}, password: {type: string}, guest: {type: boolean}, custom: {}}}
+      responses:
+        "200":
+          description: Logged in.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Session'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/sessions/current:
+    delete:
+      summary: Log out.
+      security: [{token: []}]
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/realms:
+    get:
+      summary: The realms that are online.
+      responses:
+        "200":
+          description: By name.
+          content:
+            application/json:
+              schema: {type: object, required: [realms], properties: {realms: {type: array, items: {$ref: '#/components/schemas/Realm'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/realms/{realm}/pass:
+    parameters:
+      - {name: realm, in: path, required: true, schema: {type: string}}
+    post:
+      summary: A short-lived pass for one realm.
+      security: [{token: []}]
+      responses:
+        "200":
+          description: The pass and where to use it.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Pass'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/realm-reports:
+    post:
+      summary: A realm's report to its gateway. Not for clients.
+      security: [{signature: []}]
+      requestBody:
+        content: {application/json: {schema: {type: object}}}
+      responses:
+        "200":
+          description: The key that checks passes and notices of bans and deletions.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/characters:
+    get:
+      summary: The account's characters in this realm.
+      security: [{pass: []}]
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema: {type: object, required: [characters], properties: {characters: {type: array, items: {$ref: '#/components/schemas/Character'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      summary: Create a character. Without a name it is Guest and a number.
+      security: [{pass: []}]
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {name: {type: string}}}}}
+      responses:
+        "201":
+          description: It is on disk.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Character'}}}
+        "409": {$ref: '#/components/responses/Problem', description: The name is taken or the account is full.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/characters/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    delete:
+      summary: Delete a character.
+      security: [{pass: []}]
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/characters/{id}/enter:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    post:
+      summary: Start a live session, which takes over from any other.
+      security: [{pass: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {protocol: {type: integer}, resume: {type: integer}}}
+      responses:
+        "200":
+          description: Where to connect and the session's keys.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Entry'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/live:
+    get:
+      summary: The live channel over WebSocket. See protocol.md.
+      parameters:
+        - {name: ticket, in: query, schema: {type: string}}
+      responses:
+        "101": {description: Upgraded.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/entities:
+    post:
+      summary: Create an entity. A component that no code declares is kept as the server's.
+      security: [{admin: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Entity'}}}
+      responses:
+        "201":
+          description: It is on disk.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Entity'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/entities/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    get:
+      summary: An entity with all of its components.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: The entity.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Entity'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    patch:
+      summary: Change the fields and components that are given.
+      security: [{admin: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/Entity'}}}
+      responses:
+        "200":
+          description: It is on disk.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Entity'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      summary: Delete an entity.
+      security: [{admin: []}]
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/players:
+    get:
+      summary: The players who are connected.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: By id.
+          content:
+            application/json:
+              schema: {type: object, required: [players], properties: {players: {type: array, items: {$ref: '#/components/schemas/Character'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/players/{id}/kick:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    post:
+      summary: Disconnect a character.
+      security: [{admin: []}]
+      requestBody:
+        content: {application/json: {schema: {type: object, properties: {reason: {type: string}}}}}
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/players/{id}/ban:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: integer}}
+    post:
+      summary: Ban a character's account in every realm.
+      security: [{admin: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/BanOrder'}}}
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/accounts:
+    get:
+      summary: A page of accounts. Pass next as after for the one that follows.
+      security: [{admin: []}]
+      parameters:
+        - {name: name, in: query, schema: {type: string}}
+        - {name: banned, in: query, schema: {type: boolean}}
+        - {name: after, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: Oldest first.
+          content:
+            application/json:
+              schema: {type: object, required: [accounts], properties: {accounts: {type: array, items: {$ref: '#/components/schemas/Account'}}, next: {type: string}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/accounts/{id}/ban:
+    parameters:
+      - {name: id, in: path, required: true, schema: {type: string}}
+    put:
+      summary: Ban an account in every realm.
+      security: [{admin: []}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/BanOrder'}}}
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      summary: Lift a ban.
+      security: [{admin: []}]
+      responses:
+        "204": {description: Done.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/problems:
+    get:
+      summary: The content folder's problems.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: Errors and warnings.
+          content:
+            application/json:
+              schema: {type: object, required: [problems], properties: {problems: {type: array, items: {$ref: '#/components/schemas/ContentProblem'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/history:
+    get:
+      summary: The kept revisions of one map or all.
+      security: [{admin: []}]
+      parameters:
+        - {name: map, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema: {type: object, required: [maps], properties: {maps: {type: array, items: {$ref: '#/components/schemas/History'}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/maps/{map}/revisions/{revision}:
+    parameters:
+      - {name: map, in: path, required: true, schema: {type: string}}
+      - {name: revision, in: path, required: true, schema: {type: integer}}
+    get:
+      summary: Where a revision changed its map.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: Runs of cells.
+          content:
+            application/json:
+              schema: {type: object, required: [cells], properties: {cells: {type: array, items: {type: object, required: [x, "y", count], properties: {x: {type: integer}, "y": {type: integer}, count: {type: integer}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/maps/{map}/rollback:
+    parameters:
+      - {name: map, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Publish a kept revision again.
+      security: [{admin: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [revision], properties: {revision: {type: integer}}}
+      responses:
+        "200":
+          description: The map's newest revision.
+          content:
+            application/json:
+              schema: {type: object, required: [revision], properties: {revision: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/backup:
+    get:
+      summary: One consistent moment of the database, for everacre restore.
+      security: [{admin: []}]
+      responses:
+        "200": {description: The backup., content: {"application/octet-stream": {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      summary: Metrics for Prometheus.
+      security: [{admin: []}]
+      responses:
+        "200": {description: The text format., content: {"text/plain": {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /debug/pprof/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}}
+    get:
+      summary: A Go profile, such as profile, heap, goroutine or trace.
+      security: [{admin: []}]
+      parameters:
+        - {name: seconds, in: query, schema: {type: integer}}
+        - {name: debug, in: query, schema: {type: integer}}
+        - {name: gc, in: query, schema: {type: integer}}
+      responses:
+        "200": {description: The profile., content: {"*/*": {}}}
+        default: {$ref: '#/components/responses/Problem'}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: A session's token.}
+    pass: {type: http, scheme: bearer, description: A pass for this realm.}
+    admin:
+      type: http
+      scheme: bearer
+      description: The admin token. Sent as X-Admin-Token on any route, it lifts the limits for one address.
+    signature: {type: apiKey, in: header, name: X-Everacre-Signature, description: An HMAC under the realm secret.}
+  responses:
+    Problem:
+      description: A refusal or a failure.
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+  schemas:
+    Hash: {type: string, pattern: '^[0-9a-f]{32}$'}
+    Problem:
+      type: object
+      required: [type, title, status]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        code: {type: string}
+        retry_after: {type: integer}
+    Health:
+      type: object
+      required: [status, players, content_errors]
+      properties:
+        status: {enum: [ok, cannot_save]}
+        players: {type: integer}
+        content_errors: {type: integer}
+        error: {type: string}
+        gateway_down: {type: boolean}
+    Map:
+      type: object
+      required: [name, revision, hash]
+      properties:
+        name: {type: string}
+        revision: {type: integer}
+        hash: {$ref: '#/components/schemas/Hash'}
+    Stamp:
+      type: object
+      required: [x, "y"]
+      properties:
+        x: {type: integer}
+        "y": {type: integer}
+        version: {type: integer}
+        hash: {$ref: '#/components/schemas/Hash'}
+    Manifest:
+      type: object
+      required: [name, revision, hash, zone_size, zones]
+      properties:
+        name: {type: string}
+        revision: {type: integer}
+        hash: {$ref: '#/components/schemas/Hash'}
+        layout_hash: {$ref: '#/components/schemas/Hash'}
+        zone_size: {type: integer}
+        layers: {type: array, items: {type: object}}
+        tilesets: {type: array, items: {type: object}}
+        zones: {type: array, items: {$ref: '#/components/schemas/Stamp'}}
+    Zone:
+      type: object
+      required: [kind, version, hash]
+      properties:
+        kind: {enum: [diff, snapshot]}
+        version: {type: integer}
+        hash: {$ref: '#/components/schemas/Hash'}
+        size: {type: integer}
+        tiles: {type: array, items: {type: object}}
+        solid: {type: array, items: {type: object}}
+        decals: {type: array, items: {type: object}}
+        entities: {type: array, items: {type: object}}
+        removed: {type: array, items: {type: string}}
+    SyncRequest:
+      type: object
+      required: [map]
+      properties:
+        map: {type: string}
+        revision: {type: integer}
+        hash: {$ref: '#/components/schemas/Hash'}
+        layout: {$ref: '#/components/schemas/Hash'}
+        zones: {type: array, items: {$ref: '#/components/schemas/Stamp'}}
+    SyncAnswer:
+      type: object
+      required: [revision, hash]
+      properties:
+        revision: {type: integer}
+        hash: {$ref: '#/components/schemas/Hash'}
+        kind: {enum: [diff, snapshot, index]}
+        data: {type: string, contentEncoding: base64}
+        layout: {$ref: '#/components/schemas/Patch'}
+        zones: {type: array, items: {$ref: '#/components/schemas/Patch'}}
+    Patch:
+      type: object
+      required: [kind, hash, data]
+      properties:
+        kind: {enum: [diff, snapshot]}
+        hash: {$ref: '#/components/schemas/Hash'}
+        data: {type: string, contentEncoding: base64}
+        x: {type: integer}
+        "y": {type: integer}
+        version: {type: integer}
+    Credentials:
+      type: object
+      required: [name, password]
+      properties:
+        name: {type: string}
+        password: {type: string}
+    Profile:
+      type: object
+      required: [id, guest]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        guest: {type: boolean}
+    Session:
+      type: object
+      required: [token, id, guest]
+      properties:
+        token: {type: string}
+        id: {type: string}
+        name: {type: string}
+        guest: {type: boolean}
+    Realm:
+      type: object
+      required: [name, url, players]
+      properties:
+        name: {type: string}
+        url: {type: string}
+        players: {type: integer}
+    Pass:
+      type: object
+      required: [pass, url, expires_in]
+      properties:
+        pass: {type: string}
+        url: {type: string}
+        expires_in: {type: integer, description: Seconds.}
+    Entry:
+      type: object
+      required: [protocol, session, udp, websocket, ticket, keys]
+      properties:
+        protocol: {type: integer}
+        session: {type: integer}
+        udp: {type: string}
+        websocket: {type: string}
+        ticket: {type: string}
+        keys: {type: object, required: [client, server], properties: {client: {type: string}, server: {type: string}}}
+    Entity:
+      type: object
+      properties:
+        id: {type: integer, readOnly: true}
+        account: {type: string, readOnly: true}
+        name: {type: string}
+        kind: {type: string}
+        map: {type: string}
+        x: {type: number}
+        "y": {type: number}
+        z: {type: number}
+        speed: {type: number}
+        online: {type: boolean, readOnly: true}
+        components: {type: object, description: JSON values by name. In a PATCH null removes one.}
+    Character:
+      type: object
+      required: [id, name, account, map, x, "y"]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        account: {type: string}
+        map: {type: string}
+        x: {type: number}
+        "y": {type: number}
+    Account:
+      type: object
+      required: [id, guest, created, seen]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        guest: {type: boolean}
+        created: {type: string, format: date-time}
+        seen: {type: string, format: date-time}
+        ban: {type: object, properties: {reason: {type: string}, until: {type: string, format: date-time}}}
+    BanOrder:
+      type: object
+      properties:
+        reason: {type: string}
+        seconds: {type: integer, description: 0 is for ever.}
+    ContentProblem:
+      type: object
+      required: [file, line, what, fix]
+      properties:
+        file: {type: string}
+        line: {type: integer}
+        what: {type: string}
+        fix: {type: string}
+        warning: {type: boolean}
+    History:
+      type: object
+      required: [name, revision, revisions]
+      properties:
+        name: {type: string}
+        revision: {type: integer}
+        oldest: {type: integer}
+        withdrawn: {type: boolean}
+        pinned: {type: boolean}
+        revisions: {type: array, items: {$ref: '#/components/schemas/Revision'}}
+    Revision:
+      type: object
+      required: [revision, time, hash]
+      properties:
+        revision: {type: integer}
+        time: {type: string, format: date-time}
+        hash: {$ref: '#/components/schemas/Hash'}
+        layout_hash: {$ref: '#/components/schemas/Hash'}
+        rollback_of: {type: integer}
+        zones: {type: integer}
+        tiles: {type: integer}
+        solids: {type: integer}
+        entities: {type: integer}
+        layout: {type: boolean}
+        diff_bytes: {type: integer}
