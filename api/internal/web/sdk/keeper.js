@@ -15,7 +15,7 @@ const FINAL = {
   [Reason.violation]: ["violation", "the server and this client do not understand each other"],
 };
 
-/** @type {(error: unknown) => error is Problem} */
+/** @type {(error: unknown) => boolean} */
 const isFinal = (error) => error instanceof Problem && error.status < 500 && error.status !== 408 && error.status !== 429;
 
 /** Keeps a character in the world, by entering again whenever its connection is lost. */
@@ -80,11 +80,12 @@ export class Keeper {
    * @param {string} realmURL
    */
   #changed(connection, realmURL) {
-    const { closed, mirror } = connection.replica;
+    const { closed, closedText, mirror } = connection.replica;
     if (this.#stopped) return;
     if (connection.endedAt !== undefined) {
       const [code, detail] = FINAL[closed] ?? [];
-      this.#failed(code ? new Problem({ status: 409, code, detail }) : new Error("the live connection to the server failed"));
+      const refusal = code && new Problem({ status: 409, code, detail: closedText ? `${detail}: ${closedText}` : detail });
+      this.#failed(refusal || new Error("the live connection to the server failed"));
     } else if (mirror.ready) {
       this.#failures = 0;
       this.#handlers.news(connection, realmURL);

@@ -40,6 +40,8 @@ const SLOWEST_PACE = 20;
 export class Replica {
   /** Why the session ended, or 0. */
   closed = 0;
+  /** What the server said of that, for the player. */
+  closedText = "";
   mirror = new Mirror();
   pilot = new Pilot();
   link;
@@ -64,10 +66,15 @@ export class Replica {
    */
   receive(now, bytes, missed = false) {
     const packet = readPacket(bytes);
-    if (packet.close !== 0) this.closed = packet.close;
-    else if (packet.probe) this.#probe = packet.probe;
-    if (packet.close !== 0 || packet.probe) return;
-
+    if (packet.close !== 0) {
+      this.closed = packet.close;
+      this.closedText = new TextDecoder().decode(packet.data);
+      return;
+    }
+    if (packet.probe) {
+      this.#probe = packet.probe;
+      return;
+    }
     if (missed) this.link.noteLoss(now);
     this.#clock.hear(now, packet.time, this.link.receive(now, packet));
     if (packet.rider.length > 0 && this.mirror.ready) {
