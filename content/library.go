@@ -108,7 +108,7 @@ func (l *library) lookAgain(at time.Time) {
 }
 
 // update brings the sink up to date with the folder's listing, and returns all
-// the problems. The error is that of making the listing.
+// the problems. listing is the error, if any, from making that listing.
 func (l *library) update(now time.Time, listing error) []Problem {
 	defer l.folder.Close()
 	l.now, l.due, l.problems = now, time.Time{}, nil
@@ -142,8 +142,6 @@ func (l *library) update(now time.Time, listing error) []Problem {
 	l.publish()
 	return l.gather()
 }
-
-var noMaps = problem.Place{File: "."}.Error("add a Tiled, LDtk or YAML map, or check the folder's path", "the folder holds no maps")
 
 func (l *library) readSettings() {
 	if l.settingsRead != nil && (slices.ContainsFunc(settings.Files, l.busy) || !l.settingsRead.Stale()) {
@@ -228,15 +226,27 @@ func (l *library) readSource(file string, wanted func(*entry) bool, done func(*e
 		if l.kept > keptCells {
 			l.dropResults()
 		}
-		whole := m.read(e.reading)
-		o.maps[i].read = nil // lets go of the file's bytes
-		if !e.reading.Failed() {
-			e.result = cut.Map(e.name, whole, l.settings, &e.reading.List)
-		}
-		if e.result != nil {
+		if e.read(&o.maps[i]); e.result != nil {
 			e.summary, l.kept = e.result.Summary, l.kept+e.result.Cells
 			done(e)
 		}
+	}
+}
+
+// ourFault ends the problem that stands in for a reader's panic.
+const ourFault = "report it, with the file, as a fault in Everacre"
+
+func (e *entry) read(m *unread) {
+	// No save may end the server.
+	defer func() {
+		if fault := recover(); fault != nil {
+			e.reading.Error(e.place, ourFault, "reading the map failed: %v", fault)
+		}
+	}()
+	whole := m.read(e.reading)
+	m.read = nil // lets go of the file's bytes
+	if !e.reading.Failed() {
+		e.result = cut.Map(e.name, whole, e.settings, &e.reading.List)
 	}
 }
 
@@ -247,49 +257,4 @@ func (l *library) dropResults() {
 		}
 	}
 	l.kept = 0
-}
-
-// gather returns the problems of everything that is in the folder now.
-func (l *library) gather() []Problem {
-	all := slices.Concat(l.problems, l.settingsRead.Items)
-	for dir, err := range l.folder.Unreadable {
-		if !isHidden(dir) && !isDraft(dir) {
-			all = append(all, problem.Place{File: dir}.Warning("correct its permissions", "the folder cannot be read: %v", err))
-		}
-	}
-	for _, w := range l.worlds {
-		all = append(all, w.reading.Items...)
-		if w.world == nil || w.reading.Failed() {
-			continue
-		}
-		for _, listed := range w.world.Listed {
-			if l.folder.Find(listed.File) == "" {
-				all = append(all, listed.Place.Warning("put the file there or correct the path", "map %q is missing", listed.File))
-			}
-		}
-	}
-	for file, s := range l.sources {
-		if k := l.maps[stem(file)]; !s.doubtful || k != nil && k.entry != nil && k.entry.file == file {
-			all = append(all, s.reading.Items...)
-		}
-		for _, e := range s.entries {
-			all = append(all, e.reading.Items...)
-		}
-	}
-	present, started := false, l.settings.Start.Map == ""
-	for _, k := range l.maps {
-		if k.present {
-			all = append(all, k.linkProblems...)
-		}
-		all = append(all, k.failure...)
-		present, started = present || k.present, started || k.summary != nil && k.summary.IsStart
-	}
-	switch start := l.settings.Start; {
-	case l.only != "" || CountErrors(all) > 0:
-	case !present:
-		all = append(all, noMaps)
-	case !started:
-		all = append(all, start.Place.Warning(l.links().Suggest(start.Map), "the start is on map %q, which is not in the folder", start.Map))
-	}
-	return problem.Sort(all)
 }

@@ -153,6 +153,9 @@ func (l *library) relink(k *known) {
 func (l *library) owed(k *known) bool {
 	e := k.entry
 	if e == nil || e.summary == nil {
+		if k.present {
+			k.failure = nil // its own problems say more
+		}
 		return false
 	}
 	l.relink(k)

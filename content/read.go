@@ -54,7 +54,16 @@ type receiver struct {
 	err error
 }
 
+// Publish refuses what a store would, such as a zone with too much text.
 func (r *receiver) Publish(m *Map) error {
+	if _, err := m.Layout.Bytes(); err != nil {
+		return err
+	}
+	for at, zone := range m.Zones {
+		if _, err := zone.Bytes(); err != nil {
+			return fmt.Errorf("zone (%d, %d): %w", at.X, at.Y, err)
+		}
+	}
 	if r.err == nil {
 		r.err = r.use(m)
 	}

@@ -109,7 +109,7 @@ func open(f *folder.Folder, file string) opened {
 		if root, err = jsontree.Parse(file, data); err == nil && !tiled.IsMap(root) {
 			return opened{reading: o.reading}
 		}
-		o.doubtful = err != nil && !(bytes.Contains(data, []byte(`"layers"`)) && looksLikeTiled.Match(data))
+		o.doubtful = err != nil && (!bytes.Contains(data, []byte(`"layers"`)) || !looksLikeTiled.Match(data))
 	case kind == anyYAML:
 		read, o.doubtful, err = openYAML(file, data)
 	}

@@ -131,8 +131,8 @@ func (w *Watcher) Run(ctx context.Context) {
 				w.notify, w.renew = nil, true
 				w.heard()
 			}
-		case <-failures: // an overflow, or anything else that loses events
-			w.renew, w.overflowed = true, true
+		case err := <-failures: // any failure may have cost a watch
+			w.renew, w.overflowed = true, w.overflowed || errors.Is(err, fsnotify.ErrEventOverflow)
 			w.heard()
 		case <-ticker.C:
 			if root, _ := os.Stat(w.dir); (root == nil) != (w.root == nil) || root != nil && !os.SameFile(root, w.root) {

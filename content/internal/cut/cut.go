@@ -3,10 +3,7 @@
 package cut
 
 import (
-	"cmp"
-	"encoding/json"
 	"math"
-	"slices"
 
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/link"
@@ -41,7 +38,7 @@ type cutter struct {
 
 	layers        []layer
 	tilesetIDs    []patch.TilesetID // by the model's id; 0 if players need none of it
-	solid, secret grid
+	solid, secret *grid
 	work          int // cells tried against shapes
 	marked        *mark
 	footprints    map[footprintKey]*footprint
@@ -49,7 +46,7 @@ type cutter struct {
 
 // Map cuts a map, and uses it up. It returns nil after an error.
 func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List) *Result {
-	c := &cutter{List: problems, m: m, s: s, solid: grid{}, secret: grid{}, footprints: map[footprintKey]*footprint{}}
+	c := &cutter{List: problems, m: m, s: s, solid: newGrid(), secret: newGrid(), footprints: map[footprintKey]*footprint{}}
 	c.Layout, c.Zones, c.Assets = m.Layout, map[patch.Coord]*patch.Zone{}, map[patch.Hash]Asset{}
 	c.Layout.ZoneSize, c.Layout.Props = s.ZoneSize, public(m.Layout.Props)
 	c.classify()
@@ -71,7 +68,7 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 		l.Chunks = nil // so that a huge map is never held twice
 	}
 	c.objects()
-	for at, cells := range c.solid {
+	for at, cells := range c.solid.zones {
 		c.zone(at).Solid = cells
 	}
 	if c.Failed() {
@@ -138,60 +135,6 @@ func (c *cutter) checkTile(at problem.Place, tile patch.Tile) {
 	if (set.Collection || set.Count > 0 && tile.Index >= set.Count) && set.Info(tile.Index) == nil {
 		c.Warn(at, "erase them or extend the tileset", "this layer uses tiles that tileset %q does not have", set.Name)
 	}
-}
-
-// listTilesets numbers tilesets by name, which outlives any order in the file.
-func (c *cutter) listTilesets(needed []bool) {
-	for i, set := range c.m.Tilesets {
-		if needed[i+1] {
-			ref := patch.TilesetRef{ID: patch.TilesetID(i + 1), Name: set.Name, Asset: c.define(set).String()}
-			c.Layout.Tilesets = append(c.Layout.Tilesets, ref)
-		}
-	}
-	slices.SortStableFunc(c.Layout.Tilesets, func(a, b patch.TilesetRef) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Asset, b.Asset))
-	})
-	c.tilesetIDs = make([]patch.TilesetID, len(needed))
-	for i := range c.Layout.Tilesets {
-		ref := &c.Layout.Tilesets[i]
-		c.tilesetIDs[ref.ID] = patch.TilesetID(i + 1)
-		ref.ID = patch.TilesetID(i + 1)
-	}
-}
-
-// define makes an asset of the public part of a tileset.
-func (c *cutter) define(set *model.Tileset) patch.Hash {
-	def := set.Tileset
-	def.Props, def.Tiles = public(def.Props), nil
-	c.serve(def.Image)
-	for _, info := range set.Tiles {
-		info.Props = public(info.Props)
-		if info.Type != "" || info.Color != "" || info.Image != nil || info.Animation != nil || info.Props != nil {
-			def.Tiles = append(def.Tiles, info)
-			c.serve(info.Image)
-		}
-	}
-	data, err := json.Marshal(def)
-	if err != nil {
-		c.Error(set.Place, "correct its values", "tileset %q cannot be published: %v", set.Name, err)
-	}
-	hash := patch.Sum(data)
-	c.Assets[hash] = Asset{"application/json", func() ([]byte, error) { return data, nil }}
-	return hash
-}
-
-func (c *cutter) serve(image *patch.Image) {
-	if image != nil {
-		picture := c.m.Pictures[image.Asset]
-		c.Assets[picture.Hash] = Asset{picture.MediaType, picture.Read}
-	}
-}
-
-func (c *cutter) renumber(tile patch.Tile) patch.Tile {
-	if tile.Tileset = c.tilesetIDs[tile.Tileset]; tile.Tileset == 0 {
-		return patch.Tile{}
-	}
-	return tile
 }
 
 // locate returns the zone that holds a cell, and the cell's index in it.

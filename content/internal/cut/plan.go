@@ -53,8 +53,8 @@ func (c *cutter) floorPlan(around patch.Point) plan {
 
 func (c *cutter) zoneFlags(at patch.Coord, flags []byte) {
 	clear(flags)
-	for _, g := range []grid{c.solid, c.secret} {
-		for i, solid := range g[at] {
+	for _, g := range []*grid{c.solid, c.secret} {
+		for i, solid := range g.zones[at] {
 			if solid {
 				flags[i] = wall
 			}

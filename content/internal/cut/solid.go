@@ -1,8 +1,6 @@
 package cut
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -18,11 +16,8 @@ func (b blocking) or(other blocking) blocking {
 	return blocking{b.open || other.open, b.secret || other.secret}
 }
 
-// A grid is a sparse set of cells, by zone.
-type grid map[patch.Coord][]bool
-
 // gridFor returns where to note that something blocks, or nil if it does not.
-func (c *cutter) gridFor(b blocking, private bool) grid {
+func (c *cutter) gridFor(b blocking, private bool) *grid {
 	switch {
 	case b.open && !private:
 		return c.solid
@@ -30,23 +25,6 @@ func (c *cutter) gridFor(b blocking, private bool) grid {
 		return c.secret
 	}
 	return nil
-}
-
-// block adds a cell to a grid, if it is on the map.
-func (c *cutter) block(g grid, x, y int32) {
-	if b := c.Layout.Bounds; x < b.X || y < b.Y || x >= b.X+b.Width || y >= b.Y+b.Height {
-		return
-	}
-	at, index := c.locate(x, y)
-	cells := g[at]
-	if cells == nil {
-		if !c.afford() {
-			return
-		}
-		cells = make([]bool, c.s.ZoneSize*c.s.ZoneSize)
-		g[at] = cells
-	}
-	cells[index] = true
 }
 
 // spend counts cells that a shape touches, and reports whether to go on.
@@ -160,7 +138,7 @@ func (c *cutter) blockTiles(l layer) {
 	}
 	type effect struct {
 		known         bool
-		whole, shapes grid
+		whole, shapes *grid
 		shaped        []patch.Coord
 	}
 	walkable := c.walkableMarker(l)
@@ -242,7 +220,7 @@ func (c *cutter) blockObject(l layer, e patch.Entity) {
 		b = b.or(l.blocks).or(blocking{open: c.s.CollisionTypes.Has(e.Type)})
 	}
 	hidden := l.private || private(e.Name)
-	fill := func(g grid, o outline) {
+	fill := func(g *grid, o outline) {
 		c.cover(o, c.Layout.Bounds, func(x, y int32) { c.block(g, x, y) })
 	}
 	if g := c.gridFor(b, hidden); g != nil {
@@ -262,38 +240,4 @@ func (c *cutter) blockObject(l layer, e patch.Entity) {
 		}
 		fill(c.gridFor(blocking{open: true}, hidden), o)
 	}
-}
-
-func sortedCoords[T any](zones map[patch.Coord]T) []patch.Coord {
-	return slices.SortedFunc(maps.Keys(zones), func(a, b patch.Coord) int {
-		return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X))
-	})
-}
-
-// rects returns the grid's cells as rectangles.
-func (g grid) rects(size int32) (rects []patch.Rect) {
-	for _, at := range sortedCoords(g) {
-		above := map[patch.Rect]int{} // rects by the run that would extend them
-		for y := range size {
-			row := g[at][y*size:][:size]
-			for x := int32(0); x < size; x++ {
-				run := patch.Rect{X: at.X*size + x, Y: at.Y*size + y, Height: 1}
-				for ; x < size && row[x]; x++ {
-					run.Width++
-				}
-				if run.Width == 0 {
-					continue
-				}
-				i, ok := above[run]
-				if ok {
-					rects[i].Height++
-				} else {
-					i, rects = len(rects), append(rects, run)
-				}
-				run.Y++
-				above[run] = i
-			}
-		}
-	}
-	return rects
 }

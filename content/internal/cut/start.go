@@ -97,8 +97,6 @@ func (c *cutter) startFromSettings() {
 	c.Warn(start.Place, "add the object or correct the name", "the start is object %q, which is not in %s", start.Object, c.Summary.Name)
 }
 
-func (g grid) has(at patch.Coord, index int32) bool { return g[at] != nil && g[at][index] }
-
 // heart returns a place amid the map's content, however scattered that is.
 func (c *cutter) heart() patch.Point {
 	coords := sortedCoords(c.Zones)

@@ -130,6 +130,9 @@ func (t *reader) layer(source *layerInstance, value jsontree.Value) {
 		return
 	}
 	tiles := slices.Concat(source.AutoLayerTiles, source.GridTiles)
+	if source.Type == "AutoLayer" {
+		layer.Role = model.Art
+	}
 	if source.Type == "IntGrid" {
 		values := layer
 		if values.Role, layer.Role = model.Values, model.Art; source.Tileset != nil {

@@ -7,35 +7,33 @@ import (
 )
 
 // pinTilesets pairs the tilesets about which there is no doubt: those whose
-// definition has not changed, and all by name if no name has come or gone.
+// definition has not changed, and a last one that still has its name.
 func (m *matcher) pinTilesets() {
 	fresh, old := m.layout.Tilesets, m.previous.Layout.Tilesets
-	m.pinUnique(func(ref patch.TilesetRef) string { return ref.Asset })
-	names := func(refs []patch.TilesetRef) (list []string) {
-		for _, ref := range refs {
-			list = append(list, ref.Name)
-		}
-		slices.Sort(list)
-		return list
-	}
-	if slices.Equal(names(fresh), names(old)) {
-		m.pinUnique(func(ref patch.TilesetRef) string { return ref.Name })
-	}
-}
-
-// pinUnique pairs tilesets whose key occurs once in each version.
-func (m *matcher) pinUnique(key func(patch.TilesetRef) string) {
-	group := func(refs []patch.TilesetRef) map[string][]patch.TilesetID {
+	byAsset := func(refs []patch.TilesetRef) map[string][]patch.TilesetID {
 		ids := map[string][]patch.TilesetID{}
 		for _, ref := range refs {
-			ids[key(ref)] = append(ids[key(ref)], ref.ID)
+			ids[ref.Asset] = append(ids[ref.Asset], ref.ID)
 		}
 		return ids
 	}
-	old := group(m.previous.Layout.Tilesets)
-	for k, fresh := range group(m.layout.Tilesets) {
-		if len(fresh) == 1 && len(old[k]) == 1 {
-			m.tilesets.join(fresh[0], old[k][0])
+	oldIDs := byAsset(old)
+	for asset, ids := range byAsset(fresh) {
+		if len(ids) == 1 && len(oldIDs[asset]) == 1 {
+			m.tilesets.join(ids[0], oldIDs[asset][0])
+		}
+	}
+	if len(fresh) == len(old) && len(m.tilesets.old) == len(old)-1 {
+		m.joinTilesetsByName()
+	}
+}
+
+func (m *matcher) joinTilesetsByName() {
+	for _, b := range m.previous.Layout.Tilesets {
+		for _, a := range m.layout.Tilesets {
+			if a.Name == b.Name {
+				m.tilesets.join(a.ID, b.ID)
+			}
 		}
 	}
 }
@@ -53,14 +51,10 @@ func (m *matcher) matchTilesets() {
 		m.compare(func(a, b *patch.Zone) { m.eachTilePair(a, b, count) })
 		m.tilesets.joinBest(scores)
 	}
+	m.joinTilesetsByName()
 	used := map[patch.TilesetID]bool{}
 	for _, b := range old {
 		used[b.ID] = true
-		for _, a := range fresh {
-			if a.Name == b.Name {
-				m.tilesets.join(a.ID, b.ID)
-			}
-		}
 	}
 	for _, a := range fresh {
 		m.tilesets.invent(a.ID, used)

@@ -111,6 +111,10 @@ func parseCSV(data []byte, count int) (cells []uint32, stopped int, err error) {
 	commaDue := false
 	for i := 0; i < len(data); {
 		c := data[i]
+		if c == '0' && i+1 < len(data) && data[i+1] == ',' && len(cells) < count { // most cells
+			cells, commaDue, i = append(cells, 0), false, i+2
+			continue
+		}
 		if c == ',' && commaDue || c <= ' ' {
 			commaDue = commaDue && c != ','
 			i++

@@ -33,7 +33,7 @@ func (t *reader) objects(group *node, layer *model.Layer) {
 
 // object reads an object and its template, in pixels.
 func (t *reader) object(own *node) patch.Entity {
-	e := patch.Entity{X: t.number(own, "x", 0), Y: t.number(own, "y", 0)}
+	e := patch.Entity{X: t.measure(own, "x", 0), Y: t.measure(own, "y", 0)}
 	if id := t.id(own, "id"); id != 0 {
 		e.ID = strconv.FormatUint(uint64(id), 10)
 	}
@@ -115,8 +115,8 @@ func (t *reader) describe(e *patch.Entity, n *node, ranges []*gidRange) {
 		e.Name = name
 	}
 	e.Type = cmp.Or(n.Attr("type"), n.Attr("class"), e.Type)
-	e.Width, e.Height = t.number(n, "width", e.Width), t.number(n, "height", e.Height)
-	e.Rotation, e.Hidden = t.number(n, "rotation", e.Rotation), !t.flag(n, "visible", !e.Hidden)
+	e.Width, e.Height = t.measure(n, "width", e.Width), t.measure(n, "height", e.Height)
+	e.Rotation, e.Hidden = t.measure(n, "rotation", e.Rotation), !t.flag(n, "visible", !e.Hidden)
 	if gid := t.id(n, "gid"); gid != 0 {
 		e.Tile = t.tile(n, ranges, gid)
 	}
@@ -163,7 +163,7 @@ func (t *reader) points(n *node) (points []patch.Point) {
 			t.Error(n.Place, "write each as x,y", "%q is not a point", written)
 			return nil
 		}
-		points = append(points, patch.Point{X: t.number(pair, "x", 0), Y: t.number(pair, "y", 0)})
+		points = append(points, patch.Point{X: t.measure(pair, "x", 0), Y: t.measure(pair, "y", 0)})
 	}
 	return points
 }

@@ -29,6 +29,16 @@ func (t *reader) number(n *node, name string, fallback float64) float64 {
 	return value + 0 // not -0
 }
 
+// measure reads a part of an object's geometry. Tiled writes six digits of a
+// fraction in XML and fifteen in JSON, and both must give the same zone.
+func (t *reader) measure(n *node, name string, fallback float64) float64 {
+	value := t.number(n, name, fallback)
+	if value != math.Trunc(value) && math.Abs(value) < 1e5 {
+		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 6, 64), 64)
+	}
+	return value
+}
+
 // integer reads a whole number within bounds, or 0 if the attribute is absent.
 func (t *reader) integer(n *node, name string, least, most int64) int64 {
 	if n.Attr(name) == "" {
