@@ -3,6 +3,8 @@
 
 /** How many tiles a square screen shows along each side, before any zoom. */
 const TILES_ACROSS = 21;
+/** A small screen shows fewer, so that a finger can hit one. In CSS pixels. */
+const LEAST_TILE = 32;
 
 /**
  * The side of a square as large as one of the map's cells, in its pixels.
@@ -22,7 +24,7 @@ export function cellSide({ tile_width: width, tile_height: height, orientation }
  */
 export function cameraOn({ width, height }, { layout, bounds }, point, zoom = 1) {
   // Pixel art is crispest at a whole scale.
-  const fitting = Math.sqrt(width * height) / (TILES_ACROSS * cellSide(layout));
+  const fitting = Math.max(Math.sqrt(width * height) / TILES_ACROSS, LEAST_TILE * devicePixelRatio) / cellSide(layout);
   const scale = (fitting < 1 ? fitting : Math.round(fitting)) * zoom;
   /** @type {(at: number, from: number, to: number, half: number) => number} */
   const inside = (at, from, to, half) => (to - from <= 2 * half ? (from + to) / 2 : Math.min(Math.max(at, from + half), to - half));

@@ -128,19 +128,20 @@ export class Cast {
    * @param {number} now
    */
   paintLabels(ctx, view, now) {
-    /** @type {(figure: Figure, image: HTMLCanvasElement, above: number) => void} */
-    const paint = ({ x, depth, lift, size, person }, image, above) => {
+    /** @type {(figure: Figure, image: HTMLCanvasElement, above: number, whole: boolean) => void} */
+    const paint = ({ x, depth, lift, size, person }, image, above, whole) => {
       const head = (depth - lift - (person ? STATURE : STATURE / 2) * size) * view.scale + view.y;
-      ctx.drawImage(image, Math.round(x * view.scale + view.x - image.width / 2), Math.round(head - above - image.height));
+      const left = Math.round(x * view.scale + view.x - image.width / 2);
+      ctx.drawImage(image, whole ? Math.max(Math.min(left, ctx.canvas.width - image.width), 0) : left, Math.round(head - above - image.height));
     };
     for (const figure of this.shown) {
       const { id, kind, name } = figure.entity;
       if (name === "") continue;
       figure.label ??= nameLabel(name, NAME_COLORS[id === this.#session.id ? "self" : kind === "player" ? "player" : "other"]);
-      paint(figure, figure.label, 0);
+      paint(figure, figure.label, 0, false);
     }
     for (const figure of this.shown) {
-      if (figure.speech && now < figure.speech.until) paint(figure, figure.speech.bubble, figure.label?.height ?? 0);
+      if (figure.speech && now < figure.speech.until) paint(figure, figure.speech.bubble, figure.label?.height ?? 0, true);
     }
   }
 

@@ -5,7 +5,7 @@
 /** @import { Stage } from "../render/stage.js" */
 import { viewOf, visibleBox } from "../render/map.js";
 import { trace } from "../render/marks.js";
-import { cornersOf, tileDirection } from "../render/projection.js";
+import { boxOf, contains, cornersOf, tileDirection } from "../render/projection.js";
 import { cameraOn } from "./camera.js";
 import { Cast } from "./cast.js";
 import { startChat } from "./chat.js";
@@ -111,9 +111,10 @@ export class Game {
     this.#cast.update(now, renderer, visibleBox(canvas, view));
     renderer.draw(ctx, camera, { time: now, actors: this.#cast.shown, budget: CACHING_BUDGET });
     this.#markGoal(ctx, view, renderer);
+    this.#overlay.paint(ctx, view, renderer.projection);
     this.#cast.paintLabels(ctx, view, now);
     this.#hideBeyondSight(ctx, view, renderer, position);
-    this.#overlay.paint(ctx, view, renderer.projection);
+    this.#overlay.paintListenedArea(ctx, view, renderer.projection);
     darken(ctx, 1 - (now - this.#arrivedAt) / FADE_MS);
     this.#overlay.countFrame(now);
   }
@@ -138,8 +139,10 @@ export class Game {
    * @param {MapRenderer} renderer
    * @param {Point} position
    */
-  #hideBeyondSight(ctx, view, { projection }, position) {
-    const reach = Math.max(this.session.view.distance - SIGHT_MARGIN, SIGHT_MARGIN);
+  #hideBeyondSight(ctx, view, { layout, projection }, position) {
+    const { distance, tiles } = this.session.view;
+    if (contains(boxOf(tiles), boxOf(layout.bounds))) return;
+    const reach = Math.max(distance - SIGHT_MARGIN, SIGHT_MARGIN);
     const { left, top, right, bottom } = visibleBox(ctx.canvas, view);
     const corners = [left, right].flatMap((x) => [top, bottom].map((y) => projection.toTile(x, y)));
     if (corners.every(({ x, y }) => Math.abs(x - position.x) <= reach && Math.abs(y - position.y) <= reach)) return;

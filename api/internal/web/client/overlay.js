@@ -33,12 +33,22 @@ export class Overlay {
    */
   paint(ctx, view, projection) {
     if (this.#figures.hidden) return;
-    const { map, view: listened } = this.#session;
-    markCollision(ctx, view, projection, map.zones.values());
-    markZones(ctx, view, projection, map.zones.values());
+    const { zones } = this.#session.map;
+    markCollision(ctx, view, projection, zones.values());
+    markZones(ctx, view, projection, zones.values());
+  }
+
+  /**
+   * Its edge lies beyond sure sight, so it is drawn after that is covered.
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {View} view
+   * @param {Projection} projection
+   */
+  paintListenedArea(ctx, view, projection) {
+    if (this.#figures.hidden) return;
     ctx.save();
     ctx.beginPath();
-    trace(ctx, view, cornersOf(projection, listened.tiles));
+    trace(ctx, view, cornersOf(projection, this.#session.view.tiles));
     ctx.setLineDash([10 * devicePixelRatio, 8 * devicePixelRatio]);
     Object.assign(ctx, { lineWidth: 4 * devicePixelRatio, strokeStyle: "#4de3ff" }).stroke();
     ctx.restore();

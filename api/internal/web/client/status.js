@@ -18,7 +18,9 @@ export function showStatus(session) {
 
   const refresh = () => {
     setText(find("#map-name"), session.map.name);
-    setText(find("#company"), others > 0 ? `${counted(others, "other player")} near` : "Open a second tab to meet yourself");
+    setText(find("#company"), `${others} nearby`);
+    find("#company").hidden = others === 0;
+    find("#alone").hidden = others > 0;
     connection.hidden = session.state !== "reconnecting";
     setText(connection, connection.hidden ? "" : "Connection lost. Reconnecting…");
   };

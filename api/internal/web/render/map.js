@@ -7,7 +7,7 @@
 /** @import { Sprite, View } from "./sprite.js" */
 import { Art } from "./art.js";
 import { Chunks } from "./chunks.js";
-import { grow, overlap, pixelsOf } from "./projection.js";
+import { contains, grow, overlap, pixelsOf } from "./projection.js";
 import { Scene } from "./scene.js";
 
 /**
@@ -178,7 +178,3 @@ export class MapRenderer {
     while (next < actors.length) actors[next++].paint(ctx, view, time);
   }
 }
-
-/** @type {(outer: Box, inner: Box) => boolean} */
-const contains = (outer, inner) =>
-  outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;

@@ -111,6 +111,13 @@ export const grow = (box, margin) => ({
 /** @type {(a: Box, b: Box) => boolean} */
 export const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
+/** @type {(outer: Box, inner: Box) => boolean} */
+export const contains = (outer, inner) =>
+  outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
+
+/** @type {(rect: Rect) => Box} */
+export const boxOf = ({ x, y, width, height }) => ({ left: x, top: y, right: x + width, bottom: y + height });
+
 /**
  * The pixels that a rectangle of cells covers.
  * @param {Projection} projection

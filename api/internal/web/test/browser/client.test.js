@@ -91,7 +91,7 @@ test("a player registers, and names and chat full of HTML stay text", async (t) 
   };
   await page.getByRole("button", { name: "Register" }).click();
   await submit("Register", "long enough");
-  await page.getByPlaceholder("New character's name").fill(NAME);
+  await page.getByPlaceholder("New character").fill(NAME);
   await page.getByRole("button", { name: "Create" }).click();
   await page.locator("#lobby").waitFor({ state: "hidden" });
 

@@ -45,7 +45,7 @@ test("a gateway's page plays in the realm that is picked", async (t) => {
   await page.getByLabel("Password").fill("long enough");
   await page.keyboard.press("Enter");
   await page.getByLabel("Realm").selectOption("south");
-  await page.getByPlaceholder("New character's name").fill("Ada");
+  await page.getByPlaceholder("New character").fill("Ada");
   await page.getByRole("button", { name: "Create" }).click();
   await inWorld(page);
   const players = async (name) => (await realms[name].admin("GET", "/v1/admin/players")).players.map((player) => player.name);
