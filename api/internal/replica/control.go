@@ -24,14 +24,15 @@ func (r *Replica) Steer(now int64, velocity move.Vec) {
 	r.pilot.steer, r.pilot.route = velocity, move.Route{}
 }
 
-// WalkTo steers the player round the walls to a position, and reports whether
-// there is a way.
-func (r *Replica) WalkTo(now int64, to move.Vec) bool {
+// WalkTo steers the player round the walls to a position, at up to a speed, and
+// reports whether there is a way.
+func (r *Replica) WalkTo(now int64, to move.Vec, speed int32) bool {
 	if !r.Ready || r.pilot.terrain == nil {
 		return false
 	}
 	r.Steer(now, move.Vec{})
 	var found bool
+	r.pilot.routeSpeed = max(speed, 0)
 	r.pilot.route, found = move.FindPath(r.pilot.terrain, r.pilot.body, to)
 	return found
 }
@@ -65,7 +66,7 @@ func (r *Replica) Me(now int64) move.Sample {
 func (r *Replica) Body() (move.Body, int64) { return r.pilot.body, r.pilot.tick }
 
 func (r *Replica) advance(now int64) {
-	if r.Ready {
+	if r.Ready && r.Closed == 0 {
 		r.pilot.advance(r.ServerTime(now))
 	}
 }

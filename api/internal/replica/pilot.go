@@ -22,10 +22,11 @@ type pilot struct {
 	heading move.Vec
 	blend   blend
 
-	steer move.Vec
-	route move.Route
-	pose  move.Pose
-	path  path
+	steer      move.Vec
+	route      move.Route
+	routeSpeed int32
+	pose       move.Pose
+	path       path
 
 	epoch  uint32
 	legs   []move.Leg // with the velocity asked for, not the one that walls allow
@@ -76,7 +77,9 @@ func (p *pilot) advance(millis float64) {
 		if p.route.Done() {
 			p.step(p.steer.Limit(p.body.Speed))
 		} else {
-			p.step(p.route.Next(p.body))
+			walker := p.body
+			walker.Speed = min(walker.Speed, p.routeSpeed)
+			p.step(p.route.Next(walker))
 		}
 	}
 }
