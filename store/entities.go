@@ -31,7 +31,7 @@ func (s *Store) load(each func(world.Record) error) (next world.ID, err error) {
 	}
 	index := &moveIndex{segment: map[world.ID]uint64{}}
 	err = s.view(func(tx *bolt.Tx) error {
-		next = nextID(tx)
+		next, index.newest = nextID(tx), tx.Bucket(movesBucket).Sequence()
 		moves := map[world.ID]logged{}
 		err := tx.Bucket(movesBucket).ForEach(func(key, value []byte) error {
 			return readSegment(key, value, func(number uint64, p world.Placement) {
@@ -75,7 +75,7 @@ func nextID(tx *bolt.Tx) world.ID {
 func (s *Store) Save(changes world.Changes) error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	if s.moves == nil {
+	if !s.indexIsCurrent() {
 		if _, err := s.load(func(world.Record) error { return nil }); err != nil {
 			return err
 		}
@@ -89,6 +89,16 @@ func (s *Store) Save(changes world.Changes) error {
 	defer s.health.mu.Unlock()
 	s.health.save = err
 	return err
+}
+
+// indexIsCurrent is false before the first load, and after a commit that failed
+// only in its last sync, which takes effect all the same.
+func (s *Store) indexIsCurrent() (current bool) {
+	_ = s.view(func(tx *bolt.Tx) error { // if this fails, so does the load that follows
+		current = s.moves != nil && s.moves.newest == tx.Bucket(movesBucket).Sequence()
+		return nil
+	})
+	return current
 }
 
 func (s *Store) writeChanges(tx *bolt.Tx, changes world.Changes) error {

@@ -117,6 +117,20 @@ func TestSaveAgainstAModel(t *testing.T) {
 	}
 }
 
+func TestACommitThatOnlySeemedToFail(t *testing.T) {
+	s := openNew(t)
+	must(t, s.Save(coins(1, 1000)))
+	resting := world.Placement{ID: 2, Position: move.Vec{X: 77}}
+	must(t, s.Save(world.Changes{Moved: []world.Placement{resting}}))
+	s.moves.rollback()
+	for round := range 20 {
+		must(t, s.Save(scatteredMoves(500, 1000, round)))
+	}
+	if all, _ := loadAll(t, s); all[2].Position != resting.Position {
+		t.Errorf("it went back to %v", all[2].Position)
+	}
+}
+
 func TestIDsAreNotReused(t *testing.T) {
 	s := openNew(t)
 	if _, next := loadAll(t, s); next != 1 {

@@ -27,9 +27,11 @@ const (
 type moveIndex struct {
 	segment map[world.ID]uint64 // where each entity's position is, unless in its record
 	total   int                 // positions in the log
+	newest  uint64              // the last segment's number
 
-	undo      []indexEntry
-	undoTotal int
+	undo       []indexEntry
+	undoTotal  int
+	undoNewest uint64
 }
 
 type indexEntry struct {
@@ -37,7 +39,7 @@ type indexEntry struct {
 	segment uint64 // 0 for none
 }
 
-func (m *moveIndex) begin() { m.undo, m.undoTotal = m.undo[:0], m.total }
+func (m *moveIndex) begin() { m.undo, m.undoTotal, m.undoNewest = m.undo[:0], m.total, m.newest }
 
 func (m *moveIndex) set(id world.ID, segment uint64) {
 	m.undo = append(m.undo, indexEntry{id, m.segment[id]})
@@ -64,7 +66,7 @@ func (m *moveIndex) rollback() {
 	for i := len(m.undo) - 1; i >= 0; i-- {
 		m.put(m.undo[i])
 	}
-	m.total = m.undoTotal
+	m.total, m.newest = m.undoTotal, m.undoNewest
 }
 
 func (m *moveIndex) append(moves *bolt.Bucket, placements []world.Placement) error {
@@ -75,6 +77,7 @@ func (m *moveIndex) append(moves *bolt.Bucket, placements []world.Placement) err
 		if err != nil {
 			return err
 		}
+		m.newest = number
 		segment := append(make([]byte, 0, segmentSize+40), entityFormat)
 		for ; len(placements) > 0 && len(segment) < segmentSize; placements = placements[1:] {
 			p := placements[0]
