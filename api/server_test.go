@@ -306,3 +306,22 @@ func TestSlowAndHugeHeaders(t *testing.T) {
 		}
 	}
 }
+
+func TestStoppingSavesEverything(t *testing.T) {
+	config := testConfig(t)
+	s := runServer(t, New, config)
+	events, err := http.Get(s.URL() + "/v1/events") // which never ends by itself
+	check(t, err)
+	defer events.Body.Close()
+	var id world.ID
+	check(t, s.Apply(func(tx *world.Tx) error {
+		e, err := tx.Spawn(world.Spawn{Kind: "last"})
+		id = e.ID()
+		return err
+	}))
+	s.stop()
+	if s.Apply(func(*world.Tx) error { return nil }) == nil || s.Run(t.Context()) == nil {
+		t.Error("a stopped server took more work")
+	}
+	runServer(t, New, config).expect(200, fmt.Sprint("GET /v1/admin/entities/", id), apptest.AdminToken, "")
+}

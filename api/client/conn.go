@@ -71,14 +71,14 @@ func (c *Client) Play(ctx context.Context, name string, options Options) (*Conn,
 	}
 	for _, character := range characters {
 		if name == "" || strings.EqualFold(character.Name, name) {
-			return c.Enter(ctx, world.ID(character.ID), options)
+			return c.Enter(ctx, character.ID, options)
 		}
 	}
 	character, err := c.CreateCharacter(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return c.Enter(ctx, world.ID(character.ID), options)
+	return c.Enter(ctx, character.ID, options)
 }
 
 // Enter brings a character into the world, taking over from any session that it

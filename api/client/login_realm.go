@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/everacre/everacre/world"
 )
 
 // Realm is a world that a gateway lists.
@@ -19,11 +21,11 @@ type Realm struct {
 
 // Character is one of an account's characters in a realm.
 type Character struct {
-	ID   uint64  `json:"id"`
-	Name string  `json:"name"`
-	Map  string  `json:"map"`
-	X    float64 `json:"x"`
-	Y    float64 `json:"y"`
+	ID   world.ID `json:"id"`
+	Name string   `json:"name"`
+	Map  string   `json:"map"`
+	X    float64  `json:"x"`
+	Y    float64  `json:"y"`
 }
 
 type realmPass struct {
@@ -104,7 +106,7 @@ func (c *Client) CreateCharacter(ctx context.Context, name string) (character Ch
 }
 
 // DeleteCharacter removes a character for good.
-func (c *Client) DeleteCharacter(ctx context.Context, id uint64) error {
+func (c *Client) DeleteCharacter(ctx context.Context, id world.ID) error {
 	_, err := c.callRealm(ctx, http.MethodDelete, fmt.Sprintf("/v1/characters/%d", id), nil, nil)
 	return err
 }

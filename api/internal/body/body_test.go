@@ -106,7 +106,7 @@ func TestReadResponse(t *testing.T) {
 		w := httptest.NewRecorder()
 		w.Header().Set("Content-Type", mediaType)
 		w.WriteHeader(status)
-		w.WriteString(text)
+		w.Body.WriteString(text)
 		return ReadResponse(w.Result(), 10, new(any)) //nolint:bodyclose // ReadResponse closes it
 	}
 	if err := read(409, ProblemJSON, `{"code":"name_taken"}`); !errors.Is(err, &Problem{Code: "name_taken"}) {

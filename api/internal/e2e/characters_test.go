@@ -17,6 +17,7 @@ import (
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/world"
 )
 
 // guest is a guest with one character, which speaks to the routes directly.
@@ -24,7 +25,7 @@ type guest struct {
 	*client.Client
 	t           *testing.T
 	realm, pass string
-	id          uint64
+	id          world.ID
 }
 
 func newGuest(t *testing.T, url, realm, name string) *guest {
@@ -70,7 +71,7 @@ func (g *guest) play() <-chan string {
 		}
 	}()
 	go func() {
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		for last := []byte(nil); ; {
 			_, packet, err := conn.Read(ctx)
 			if err != nil {
@@ -201,7 +202,7 @@ func TestWebSocketNeedsATicketAndAnAllowedOrigin(t *testing.T) {
 		if (err == nil) != allowed {
 			t.Errorf("%s: %v", origin, err)
 		} else if allowed {
-			conn.CloseNow()
+			_ = conn.CloseNow()
 		}
 		if _, err := ada.dial(entry, ""); err == nil {
 			t.Error("a ticket worked twice")

@@ -17,6 +17,8 @@ var order = []string{
 	"cmd",
 	"api/internal/e2e",
 	"api/swarm",
+	"api/internal/sim",
+	"api/internal/bots",
 	"api",
 	"api/client",
 	"api/internal/rest",

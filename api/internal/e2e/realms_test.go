@@ -54,7 +54,7 @@ func TestAGatewayAndTwoRealms(t *testing.T) {
 	apptest.Expect(t, 200, east.URL, "GET /?guest", "", "")
 	conn, err := bo.dial(bo.enter(), gate.URL) // as the gateway's page does
 	noError(t, err)
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	wantFarewell(t, boEnded, "")
 	boEnded = bo.play()
 

@@ -49,7 +49,7 @@ func TestErrorsAreProblems(t *testing.T) {
 	if exchange(s, "GET", "/admin", nil, "Authorization", "bearer token").Code != 204 {
 		t.Error("the admin token was refused")
 	}
-	if New(Options{}).IsAdmin(httptest.NewRequest("GET", "/", nil)) {
+	if New(Options{}).IsAdmin(httptest.NewRequest(http.MethodGet, "/", nil)) {
 		t.Error("an empty token opens the admin routes")
 	}
 }
