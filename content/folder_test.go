@@ -25,7 +25,7 @@ func TestOrdinaryFilesAreReadAlike(t *testing.T) {
 		}
 		for what, variant := range map[string]string{
 			"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
-			"UTF-16": wide, "Windows-1252": strings.ReplaceAll(text, "é", "\xe9"),
+			"no-break spaces": strings.ReplaceAll(text, ": ", ":\u00a0"), "UTF-16": wide, "Windows-1252": strings.ReplaceAll(text, "é", "\xe9"),
 		} {
 			m := files{"m" + strings.ToUpper(name[1:]): variant}.one(t)
 			equal(t, name+" "+what, tiles(m), []string{"L 0,0 grass:0", "L 1,0 grass:1"})

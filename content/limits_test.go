@@ -40,6 +40,8 @@ func TestLimits(t *testing.T) {
 		{"values nest too deeply", files{"m.yaml": "legend: {}\nrows: " + nest("[", "]", 10000)}},
 		{"values nest too deeply", files{"m.yaml": "legend: {}\nrows:\n" + strings.Repeat("- ", 10000) + "x"}},
 		{"more than 200000 values", files{"m.yaml": aliases}},
+		{"more than 200000 values", files{"m.yaml": "legend: {}\nrows: [" + strings.Repeat("1,", 3<<20) + "]"}},
+		{"more than 2000 keys", files{"m.yaml": "legend: {}\nrows: .\nprops:\n" + strings.Repeat("  k:\n    x: 1\n", limit.YAMLKeys+1)}},
 		{"there is no anchor", files{"m.yaml": "legend: &a {.: *a}\nrows: ."}},
 		{"more than 1024 layers", files{"m.tmx": tmx(1, 1, strings.Repeat("<layer/>", limit.Layers+1))}},
 		{"more than 4096 tilesets", files{"m.tmx": tmx(1, 1, strings.Repeat(grass, limit.Tilesets+1))}},

@@ -76,7 +76,7 @@ type unread struct {
 }
 
 var (
-	looksLikeTiled = regexp.MustCompile(`"(tilelayer|objectgroup|nextobjectid|nextlayerid)"`)
+	looksLikeTiled = regexp.MustCompile(`"(tilelayer|objectgroup|nextobjectid|compressionlevel|infinite)"`)
 	looksLikeRows  = regexp.MustCompile(`(?im)^[\s-]*["']?rows["']?\s*:`)
 	looksLikeKey   = regexp.MustCompile(`(?im)^["']?legend["']?\s*:`)
 )
@@ -124,12 +124,17 @@ func open(f *folder.Folder, file string) opened {
 }
 
 func openYAML(file string, data []byte) (read func(*folder.Reading) *model.Map, doubtful bool, err error) {
+	noRows := problem.Place{File: file}.Error("add rows: | and lines of characters under it", "the map has no rows")
+	// A game's other YAML may be large, and parsing it is slow.
+	if lower := bytes.ToLower(data); !bytes.Contains(lower, []byte("rows")) && !bytes.Contains(lower, []byte("legend")) {
+		return nil, true, noRows
+	}
 	root, err := yamltree.Parse(file, data)
 	if err != nil {
 		return nil, !looksLikeRows.Match(data) || !looksLikeKey.Match(data), err
 	}
 	if !textmap.IsMap(root) {
-		return nil, true, root.Place.Error("add rows: | and lines of characters under it", "the map has no rows")
+		return nil, true, noRows
 	}
 	return func(r *folder.Reading) *model.Map { return textmap.Read(r, root) }, false, nil
 }

@@ -50,7 +50,7 @@ func TestEveryEncodingGivesTheSameZones(t *testing.T) {
 		{"m.tmx": tmx(2, 2, grass, csvLayer("L", "1,0,\n2147483650,4026531843"))},
 		{"m.tmx": tmx(2, 2, grass, csvLayer("L", "1, 0,<!-- x -->&#10;<![CDATA[2147483650]]>,4026531843,"))},
 		{"m.tmx": tmx(2, 2, grass, `<layer name="L"><data> <tile gid="1"/> <tile/><tile gid="2147483650"></tile><tile gid="4026531843"/></data></layer>`)},
-		{"m.json": tmj("", `{"type":"tilelayer","name":"L","data":[1, 0, 2147483650, 4026531843]}`)},
+		{"m.json": tmj("", `{"type":"tilelayer","name":"L","data":[1.0, 0.0, 2147483650, 4026531843]}`)},
 	}
 	for _, c := range []string{"", "gzip", "zlib", "zstd"} {
 		escaped := strings.ReplaceAll(pack(c, gids...), "/", `\/`)

@@ -49,6 +49,13 @@ func TestYAMLMapWithWordsAnchorsAndAnyCharacter(t *testing.T) {
 	equal(t, "tiles", len(tiles(m)), 8)
 }
 
+func TestALargeYAMLMapIsWithinTheLimits(t *testing.T) {
+	m := files{"m.yaml": "legend: {',': floor}\nrows: |\n" + strings.Repeat("  "+strings.Repeat(",", 800)+"\n", 800) +
+		"entities:\n" + strings.Repeat("- x: 1\n  y: 2\n", 3000)}.one(t)
+	equal(t, "size", m.Layout.Bounds, patch.Rect{Width: 800, Height: 800})
+	equal(t, "entities", len(entities(m)), 3000)
+}
+
 func TestFaultyYAMLMaps(t *testing.T) {
 	for _, c := range [][3]string{
 		{"tile: water", "tile: watr", `m.yaml:5: tile "watr" is not in tileset "coast"; did you mean "water"?`},
@@ -60,6 +67,7 @@ func TestFaultyYAMLMaps(t *testing.T) {
 		{"x: 1, ", "", "m.yaml:15: this entity has no position"},
 		{"x: 1,", "x: left,", `m.yaml:15: "left" is the wrong kind of value here; write a number`},
 		{"entity: start}", "entity: start", "the YAML is broken"},
+		{"rows: |\n  .~#\n  @.~\nlayers:", "row:", `m.yaml:8: key "row" is unknown here; did you mean "rows"?`},
 		{"legend:", "legnd:", `did you mean "legend"?`},
 	} {
 		all, problems := readDir(t, files{"m.yaml": strings.Replace(harbor, c[0], c[1], 1), "coast.tsx": coast}.write(t))

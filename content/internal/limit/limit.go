@@ -9,6 +9,7 @@ const (
 	ImageSide   = 32_768 // pixels
 	YAMLBytes   = 8 << 20
 	YAMLValues  = 200_000   // in one file, with aliases expanded
+	YAMLKeys    = 2000      // in one mapping
 	Elements    = 2_000_000 // in one XML or Tiled JSON file, cells aside
 	Nesting     = 100       // of XML, JSON and YAML
 	GroupDepth  = 32

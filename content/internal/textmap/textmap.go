@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -34,6 +35,11 @@ func IsMap(root *yamltree.Node) bool {
 	hasRows := func(n *node) bool { return n.Get("rows") != nil }
 	if layers := root.Get("layers"); layers != nil && slices.ContainsFunc(layers.Items, hasRows) {
 		return true
+	}
+	if legend := root.Get("legend"); legend != nil && len(legend.Keys) > 0 {
+		if !slices.ContainsFunc(legend.Keys, func(key *node) bool { return utf8.RuneCountInString(key.Text) != 1 }) {
+			return true
+		}
 	}
 	return hasRows(root) && (root.Get("rows").Block || root.Get("legend") != nil)
 }

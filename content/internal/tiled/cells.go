@@ -124,6 +124,9 @@ func parseCSV(data []byte, count int) (cells []uint32, stopped int, err error) {
 		for ; i < len(data) && data[i]-'0' <= 9 && gid <= math.MaxUint32; i++ {
 			gid = gid*10 + uint64(data[i]-'0')
 		}
+		if i > start && i+1 < len(data) && data[i] == '.' && data[i+1] == '0' {
+			i += 2 // as scripts write whole numbers
+		}
 		if i == start || gid > math.MaxUint32 || i < len(data) && data[i] != ',' && data[i] > ' ' {
 			word, _, _ := bytes.Cut(data[start:min(start+20, len(data))], []byte{','})
 			return nil, start, fmt.Errorf("%q is not a tile number", bytes.TrimSpace(word))

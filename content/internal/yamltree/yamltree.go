@@ -45,7 +45,12 @@ type Node struct {
 
 const mend = "check the indentation, and put quotes around characters such as # and *"
 
-var indentTabs = regexp.MustCompile(`(?m)^\t+`)
+// YAML allows only plain spaces in indentation and after a sign, but people type
+// tabs, and paste no-break spaces from web pages.
+var (
+	oddSpaces   = regexp.MustCompile(`(?m)^[ \x{a0}\t]*[\x{a0}\t]|[:,-]\x{a0}`)
+	plainSpaces = strings.NewReplacer("\t", "  ", "\u00a0", " ")
+)
 
 // Parse reads a file's only document. Its error is a problem.Problem.
 func Parse(file string, data []byte) (root *Node, err error) {
@@ -57,7 +62,12 @@ func Parse(file string, data []byte) (root *Node, err error) {
 		}
 	}()
 	data = bytes.ReplaceAll(text.UTF8(data), []byte("\r\n"), []byte("\n"))
-	data = indentTabs.ReplaceAllFunc(data, func(tabs []byte) []byte { return bytes.Repeat([]byte("  "), len(tabs)) })
+	if bytes.ContainsAny(data, "\t\u00a0") {
+		data = []byte(oddSpaces.ReplaceAllStringFunc(string(data), plainSpaces.Replace))
+	}
+	if signs(data) > 3*limit.YAMLValues {
+		return nil, tooMany(b.place(nil))
+	}
 	tokens := lexer.Tokenize(string(data))
 	if err := b.bounded(tokens); err != nil {
 		return nil, err
@@ -92,41 +102,6 @@ func (b *builder) place(t *token.Token) problem.Place {
 		return problem.Place{File: b.file, Line: 1}
 	}
 	return problem.Place{File: b.file, Line: t.Position.Line}
-}
-
-func tooDeep(at problem.Place) error {
-	return at.Error("flatten them", "values nest too deeply (the limit is %d)", limit.Nesting)
-}
-
-func tooMany(at problem.Place) error {
-	return at.Error("split the file, or use fewer aliases", "the file has more than %d values", limit.YAMLValues)
-}
-
-// bounded refuses what would cost the parser too much stack or time.
-func (b *builder) bounded(tokens token.Tokens) error {
-	if len(tokens) > 3*limit.YAMLValues {
-		return tooMany(b.place(nil))
-	}
-	brackets, prefixes := 0, 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(brackets-1, 0)
-		case token.SequenceEntryType, token.MappingKeyType, token.TagType:
-			prefixes++
-		default:
-			prefixes = 0
-		}
-		if t.Prev != nil && t.Prev.Position.Line != t.Position.Line {
-			prefixes = 0
-		}
-		if brackets+prefixes > limit.Nesting {
-			return tooDeep(b.place(t))
-		}
-	}
-	return nil
 }
 
 func (b *builder) node(source ast.Node) *Node {
