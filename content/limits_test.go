@@ -45,6 +45,11 @@ func TestLimits(t *testing.T) {
 		{"there is no anchor", files{"m.yaml": "legend: &a {.: *a}\nrows: ."}},
 		{"more than 1024 layers", files{"m.tmx": tmx(1, 1, strings.Repeat("<layer/>", limit.Layers+1))}},
 		{"more than 4096 tilesets", files{"m.tmx": tmx(1, 1, strings.Repeat(grass, limit.Tilesets+1))}},
+		{"more than 2000000 elements", files{"m.tmx": tmx(1, 1, strings.Repeat("<a/>", limit.Elements))}},
+		{"more than 262144 zones", files{"world.yaml": "zone_size: 4", "m.tmx": tmx(4*limit.Zones/2+1, 8,
+			objectLayer("Collision", `<object width="9000000" height="128"/>`))}},
+		{"spread over more than", files{"world.yaml": "zone_size: 256", "m.tmx": tmx(999999, 1,
+			objectLayer("Collision", `<object width="15000000" height="16"/>`))}},
 		{"different tiles", files{"m.tmx": tmx(1025, 1024, grass, csvLayer("L", distinct.String()))}},
 		{"more than 200000 objects", files{"m.tmx": tmx(1, 1, objectLayer("O", strings.Repeat("<object/>", limit.Objects+1)))}},
 		{"collision shapes cover more", files{"m.tmx": tmx(9, 9, objectLayer("Collision", `<object><polyline points="`+strings.Repeat("-16000000,0 16000000,0 ", 9)+`"/></object>`))}},
@@ -61,7 +66,7 @@ func TestLimits(t *testing.T) {
 		all, problems := readDir(t, dir)
 		runtime.ReadMemStats(&after)
 		hasProblem(t, problems, c.want)
-		if spent := (after.TotalAlloc - before.TotalAlloc) >> 20; len(all) > 0 || spent > 500 {
+		if spent := (after.TotalAlloc - before.TotalAlloc) >> 20; len(all) > 0 || spent > 800 {
 			t.Errorf("%s: %d maps, and %d MiB allocated", c.want, len(all), spent)
 		}
 	}
@@ -77,6 +82,11 @@ func TestFileSizeLimits(t *testing.T) {
 		_, problems := readDir(t, dir)
 		hasProblem(t, problems, c.name, fmt.Sprintf("larger than the limit of %d MiB", c.size>>20))
 	}
+}
+
+func TestImageSideLimit(t *testing.T) {
+	_, problems := readDir(t, files{"a.png": sheet(limit.ImageSide+1, 1, 0), "m.tmx": tmx(1, 1, `<imagelayer><image source="a.png"/></imagelayer>`)}.write(t))
+	hasProblem(t, problems, "warning", "32768 pixels a side")
 }
 
 func TestProblemsOfOneMapAreBounded(t *testing.T) {

@@ -159,8 +159,8 @@ func (c *cutter) zone(at patch.Coord) *patch.Zone {
 // afford counts one more zone's worth of cells, unless that passes the limit.
 // Scattered tiles cost a whole zone each, however few the file holds.
 func (c *cutter) afford() bool {
-	if c.Cells += int(c.s.ZoneSize * c.s.ZoneSize); c.Cells > limit.Cells+limit.Cells/2 && !c.Failed() {
-		c.Error(c.m.Place, "split the map or lower zone_size", "the map's tiles are spread over more than %d cells", limit.Cells)
+	if c.Cells += int(c.s.ZoneSize * c.s.ZoneSize); c.Cells > limit.ZoneCells && !c.Failed() {
+		c.Error(c.m.Place, "split the map or lower zone_size", "the map's tiles are spread over more than %d cells", limit.ZoneCells)
 	}
 	return !c.Failed()
 }

@@ -14,7 +14,8 @@ const (
 	Nesting     = 100       // of XML, JSON and YAML
 	GroupDepth  = 32
 	PropDepth   = 16
-	Cells       = 1 << 26 // in all layers of a map, which bounds decompression too
+	Cells       = 1 << 26         // in all layers of a map, which bounds decompression too
+	ZoneCells   = Cells + Cells/2 // in the zones that a map's layers and collision touch
 	Coordinate  = 1_000_000
 	TileSide    = 8192 // pixels
 	Layers      = 1024
