@@ -35,7 +35,6 @@ export class Game {
   /** @type {Point | null} */
   #goal = null;
   #stage;
-  #cast;
   #overlay;
 
   /**
@@ -46,7 +45,7 @@ export class Game {
   constructor(session, stage, sheet) {
     this.session = session;
     this.#stage = stage;
-    this.#cast = new Cast(session, sheet);
+    this.cast = new Cast(session, sheet);
     this.#overlay = new Overlay(session);
 
     const closed = new AbortController();
@@ -58,7 +57,7 @@ export class Game {
         steer: (direction) => this.#steer(direction),
         walkTo: (place) => this.#walkTo(place),
         zoom: (factor) => (this.zoom = Math.min(Math.max(this.zoom * factor, ZOOM.least), ZOOM.most)),
-        chat: startChat(session, (speaker, text) => this.#cast.say(speaker, text), signal),
+        chat: startChat(session, (speaker, text) => this.cast.say(speaker, text), signal),
         toggleOverlay,
       },
       signal,
@@ -108,11 +107,11 @@ export class Game {
     const camera = cameraOn(canvas, renderer, renderer.projection.toPixel(position.x, position.y), this.zoom);
     const view = viewOf(canvas, camera);
     this.drawn = { renderer, view };
-    this.#cast.update(now, renderer, visibleBox(canvas, view));
-    renderer.draw(ctx, camera, { time: now, actors: this.#cast.shown, budget: CACHING_BUDGET });
+    this.cast.update(now, renderer, visibleBox(canvas, view));
+    renderer.draw(ctx, camera, { time: now, actors: this.cast.shown, budget: CACHING_BUDGET });
     this.#markGoal(ctx, view, renderer);
     this.#overlay.paint(ctx, view, renderer.projection);
-    this.#cast.paintLabels(ctx, view, now);
+    this.cast.paintLabels(ctx, view, now);
     this.#hideBeyondSight(ctx, view, renderer, position);
     this.#overlay.paintListenedArea(ctx, view, renderer.projection);
     darken(ctx, 1 - (now - this.#arrivedAt) / FADE_MS);

@@ -175,6 +175,17 @@ export class Client {
   }
 
   /**
+   * Enters the character of a name, which it creates if need be, logging in as
+   * a guest first if the Client is not logged in.
+   * @param {string} [name] without one, the first character is taken, or a guest's is made
+   */
+  async play(name = "") {
+    if (!this.token) await this.guest();
+    const known = (await this.characters()).find((character) => !name || character.name.toLowerCase() === name.toLowerCase());
+    return this.enter((known ?? (await this.createCharacter(name))).id);
+  }
+
+  /**
    * Puts a character into the world, taking over from wherever else it is played.
    * @param {number} id
    * @returns {Promise<Session>} once the zones around it are loaded

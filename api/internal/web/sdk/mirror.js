@@ -97,6 +97,20 @@ export class Mirror {
   }
 
   /**
+   * Replaces the events that tell of the first state by those that tell how it
+   * differs from a lost connection's.
+   * @param {Mirror} old
+   */
+  succeed(old) {
+    const events = this.roster.succeed(old.roster);
+    for (const id of new Set([...old.owned.keys(), ...this.owned.keys()])) {
+      const [before, after] = [old, this].map(({ owned }) => owned.get(id) ?? new Components());
+      for (const name of before.differences(after)) events.push({ type: "owned", id, name });
+    }
+    this.events = events.concat(this.events.filter(({ type }) => !["enter", "leave", "component", "owned"].includes(type)));
+  }
+
+  /**
    * @param {string} name
    * @param {number} revision
    * @param {Motion} motion

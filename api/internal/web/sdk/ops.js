@@ -33,6 +33,7 @@ export const Op = Object.freeze({
 export const Cause = Object.freeze({ disagreed: 0, adjusted: 1, placed: 2, tooEarly: 3 });
 
 export const MAX_INPUT_LEGS = 48;
+const MAX_MESSAGE_BYTES = 64 << 10;
 const MAX_LEG_AGE = 2 ** 13 - 1;
 const HASH_BYTES = 16;
 
@@ -107,10 +108,12 @@ export const readCorrection = (r) => ({
  * @param {string} json
  */
 export function writeMessage(out, name, json) {
+  const bytes = utf8(json);
+  if (bytes.length > MAX_MESSAGE_BYTES) throw new RangeError(`message "${name}" has ${bytes.length} bytes of JSON; the limit is ${MAX_MESSAGE_BYTES}`);
   const body = new ByteWriter();
   body.counted(utf8(name));
   body.uvarint(0);
-  body.counted(utf8(json));
+  body.counted(bytes);
   out.byte(Op.message);
   out.counted(body.finish());
 }

@@ -81,6 +81,33 @@ export class Roster {
     this.#touched.clear();
   }
 
+  /**
+   * Takes over a lost connection's entities, so that each stays one object.
+   * @param {Roster} old
+   * @returns {ReplicaEvent[]} what changed meanwhile
+   */
+  succeed(old) {
+    /** @type {ReplicaEvent[]} */
+    const events = [];
+    for (const entity of old.entities.values()) {
+      if (!this.entities.has(entity.id)) events.push({ type: "leave", entity });
+    }
+    for (const fresh of this.entities.values()) {
+      const entity = old.entities.get(fresh.id);
+      if (!entity) {
+        events.push({ type: "enter", entity: fresh });
+        continue;
+      }
+      // The next tick may have begun.
+      const before = this.#touched.get(fresh);
+      if (before) this.#touched.set(entity, before).delete(fresh);
+      for (const name of entity.components.differences(before ?? fresh.components)) events.push({ type: "component", entity, name });
+      this.entities.set(entity.id, Object.assign(entity, fresh));
+      if (entity.handle !== 0) this.#byHandle.set(entity.handle, entity);
+    }
+    return events;
+  }
+
   /** @param {Tracked} entity */
   #touch(entity) {
     if (!this.#touched.has(entity)) this.#touched.set(entity, entity.components);

@@ -204,7 +204,7 @@ export class Session {
     const { replica } = connection;
     if (connection !== this.#connection) {
       const { pilot, mirror } = this.#replica;
-      for (const entity of mirror.roster.entities.values()) this.#events.emit("leave", entity);
+      replica.mirror.succeed(mirror);
       Object.assign(replica.pilot, { steer: pilot.steer, pose: pilot.pose });
       this.#connection = connection;
       this.#replica = replica;

@@ -19,9 +19,7 @@ async function site(t) {
 /** Runs in the page. */
 async function enterFrom(url) {
   const { Client } = await import(`${url}/sdk/everacre.js`);
-  const client = new Client(url);
-  await client.guest();
-  const { map } = await client.enter((await client.createCharacter("Visitor")).id);
+  const { map } = await new Client(url).play();
   return [map.name, (await map.tileset(map.layout.tilesets[0].id)).tile_width];
 }
 

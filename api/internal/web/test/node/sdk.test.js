@@ -6,8 +6,7 @@ import { eventually, Server } from "../server.js";
 
 async function join(t, server, name) {
   const client = new Client(server.url, { WebSocket });
-  await client.guest();
-  const session = await client.enter((await client.createCharacter(name)).id);
+  const session = await client.play(name);
   t.after(() => session.close());
   return { client, session };
 }
@@ -69,6 +68,23 @@ test("the SDK under Node", async (t) => {
     await eventually("the first is closed", () => first.state === "closed");
     assert.equal(first.error.code, "replaced");
     assert.equal(second.state, "connected");
+  });
+
+  await t.test("after a crash, events tell only what changed", async (t) => {
+    const { session } = await join(t, server, "Survivor");
+    const { session: gone } = await join(t, server, "Gone");
+    await eventually("both are in view", () => session.entities.has(gone.id));
+    const me = session.entities.get(session.id);
+    const events = [];
+    session.on("state", (state) => events.push(state));
+    for (const type of ["enter", "leave"]) session.on(type, ({ kind, name }) => kind === "player" && events.push(`${type} ${name}`));
+
+    await server.stop("SIGKILL");
+    await gone.close();
+    await server.run();
+    await eventually("the session is back", () => events.includes("connected"));
+    assert.deepEqual(events, ["reconnecting", "connected", "leave Gone"]);
+    assert.equal(session.entities.get(session.id), me);
   });
 
   await t.test("a cache that is damaged, lying or broken costs only a download", async () => {
