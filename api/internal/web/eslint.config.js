@@ -14,6 +14,9 @@ export default [
   {
     // The SDK is packed by itself, and knows nothing of rendering.
     files: ["sdk/**"],
-    rules: { "no-restricted-imports": ["error", { patterns: ["../*"] }], "no-restricted-globals": ["error", "document", "window"] },
+    rules: {
+      "no-restricted-imports": ["error", { patterns: ["../*"] }],
+      "no-restricted-globals": ["error", "document", "window"],
+    },
   },
 ];

@@ -27,7 +27,8 @@ export function cameraOn({ width, height }, { layout, bounds }, point, zoom = 1)
   const fitting = Math.max(Math.sqrt(width * height) / TILES_ACROSS, LEAST_TILE * devicePixelRatio) / cellSide(layout);
   const scale = (fitting < 1 ? fitting : Math.round(fitting)) * zoom;
   /** @type {(at: number, from: number, to: number, half: number) => number} */
-  const inside = (at, from, to, half) => (to - from <= 2 * half ? (from + to) / 2 : Math.min(Math.max(at, from + half), to - half));
+  const inside = (at, from, to, half) =>
+    to - from <= 2 * half ? (from + to) / 2 : Math.min(Math.max(at, from + half), to - half);
   return {
     x: inside(point.x, bounds.left, bounds.right, width / 2 / scale),
     y: inside(point.y, bounds.top, bounds.bottom, height / 2 / scale),

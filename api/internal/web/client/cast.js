@@ -132,12 +132,19 @@ export class Cast {
     const paint = ({ x, depth, lift, size, person }, image, above, whole) => {
       const head = (depth - lift - (person ? STATURE : STATURE / 2) * size) * view.scale + view.y;
       const left = Math.round(x * view.scale + view.x - image.width / 2);
-      ctx.drawImage(image, whole ? Math.max(Math.min(left, ctx.canvas.width - image.width), 0) : left, Math.round(head - above - image.height));
+      ctx.drawImage(
+        image,
+        whole ? Math.max(Math.min(left, ctx.canvas.width - image.width), 0) : left,
+        Math.round(head - above - image.height),
+      );
     };
     for (const figure of this.shown) {
       const { id, kind, name } = figure.entity;
       if (name === "") continue;
-      figure.label ??= nameLabel(name, NAME_COLORS[id === this.#session.id ? "self" : kind === "player" ? "player" : "other"]);
+      figure.label ??= nameLabel(
+        name,
+        NAME_COLORS[id === this.#session.id ? "self" : kind === "player" ? "player" : "other"],
+      );
       paint(figure, figure.label, 0, false);
     }
     for (const figure of this.shown) {

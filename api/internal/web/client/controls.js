@@ -76,7 +76,8 @@ function listenToKeys(commands, signal) {
   const onKeyDown = (event) => {
     // macOS sends no keyup for a key that is released under Command.
     if (event.ctrlKey || event.metaKey || event.altKey) return releaseAll();
-    if (event.target instanceof HTMLInputElement || (event.target instanceof HTMLButtonElement && event.key === "Enter")) return;
+    if (event.target instanceof HTMLInputElement || (event.target instanceof HTMLButtonElement && event.key === "Enter"))
+      return;
     const action = actions[event.key.toLowerCase()];
     if (!(event.code in DIRECTIONS) && !action) return;
     event.preventDefault();

@@ -147,7 +147,11 @@ export class Game {
     if (corners.every(({ x, y }) => Math.abs(x - position.x) <= reach && Math.abs(y - position.y) <= reach)) return;
     ctx.beginPath();
     ctx.rect(0, 0, ctx.canvas.width, ctx.canvas.height);
-    trace(ctx, view, cornersOf(projection, { x: position.x - reach, y: position.y - reach, width: 2 * reach, height: 2 * reach }));
+    trace(
+      ctx,
+      view,
+      cornersOf(projection, { x: position.x - reach, y: position.y - reach, width: 2 * reach, height: 2 * reach }),
+    );
     ctx.fillStyle = NIGHT;
     ctx.fill("evenodd");
   }

@@ -4,7 +4,10 @@ import { Problem } from "../sdk/everacre.js";
 import { counted, element, find } from "./dom.js";
 import { browserMemory, tabMemory } from "./memory.js";
 
-const GUEST_NAMES = "Alder Aster Birch Briar Cedar Clover Fern Finch Heath Holly Ivy Lark Moss Poppy Reed Robin Rowan Sage Sorrel Willow".split(" ");
+const GUEST_NAMES =
+  "Alder Aster Birch Briar Cedar Clover Fern Finch Heath Holly Ivy Lark Moss Poppy Reed Robin Rowan Sage Sorrel Willow".split(
+    " ",
+  );
 const NAME_ATTEMPTS = 5;
 
 /** The card on which a player logs in and picks a realm and a character. */
@@ -127,7 +130,8 @@ export class Lobby {
   #report(error) {
     // A fetch that fails says no more than "Failed to fetch".
     if (error instanceof TypeError) console.error(error);
-    this.#error.textContent = error instanceof Error && !(error instanceof TypeError) ? error.message : "The server cannot be reached.";
+    this.#error.textContent =
+      error instanceof Error && !(error instanceof TypeError) ? error.message : "The server cannot be reached.";
     this.#error.hidden = false;
   }
 

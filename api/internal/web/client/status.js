@@ -24,7 +24,10 @@ export function showStatus(session) {
     connection.hidden = session.state !== "reconnecting";
     setText(connection, connection.hidden ? "" : "Connection lost. Reconnecting…");
   };
-  for (const [type, change] of /** @type {const} */ ([["enter", 1], ["leave", -1]])) {
+  for (const [type, change] of /** @type {const} */ ([
+    ["enter", 1],
+    ["leave", -1],
+  ])) {
     session.on(type, ({ id, kind }) => {
       if (kind === "player" && id !== session.id) others += change;
       refresh();
@@ -36,7 +39,10 @@ export function showStatus(session) {
     const { revision, downloaded } = map;
     if (map === known.map && revision !== known.revision) {
       const zones = downloaded.patched + downloaded.fetched - known.patched - known.fetched;
-      setText(notice, `Map saved: revision ${revision} · ${counted(zones, "zone")} changed · ${counted(downloaded.bytes - known.bytes, "byte")} of patch`);
+      setText(
+        notice,
+        `Map saved: revision ${revision} · ${counted(zones, "zone")} changed · ${counted(downloaded.bytes - known.bytes, "byte")} of patch`,
+      );
       notice.hidden = false;
       clearTimeout(noticeTimer);
       noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);

@@ -13,7 +13,7 @@
  * @property {boolean} [fitsGrid] it is scaled to its cell
  */
 
-/** @typedef {{definition: Tileset, tiles: Map<number, TileInfo>, looks: Map<string | number, Look | null>}} Sheet */
+/** @typedef {{definition: Tileset, tiles: Map<number, TileInfo>, looks: Map<string | number, Look>, reach: number}} Sheet */
 
 /** Stands in for a tile whose image is missing, so that a builder sees where it is. */
 const MISSING_COLOR = "#c04fc060";
@@ -69,12 +69,13 @@ export class Art {
       /** @type {Tileset} */
       const definition = JSON.parse(await (await loadAsset(ref.asset)).text());
       const { tiles = [], offset = { x: 0, y: 0 } } = definition;
-      art.#sheets.set(ref.id, { definition, tiles: new Map(tiles.map((t) => [t.index, t])), looks: new Map() });
       let side = Math.max(definition.tile_width, definition.tile_height, layout.tile_width, layout.tile_height);
       for (const { image } of tiles) {
         if (image) side = Math.max(side, (image.crop ?? image).width, (image.crop ?? image).height);
       }
-      art.reach = Math.max(art.reach, side + Math.max(Math.abs(offset.x), Math.abs(offset.y)));
+      const reach = side + Math.max(Math.abs(offset.x), Math.abs(offset.y));
+      art.reach = Math.max(art.reach, reach);
+      art.#sheets.set(ref.id, { definition, tiles: new Map(tiles.map((t) => [t.index, t])), looks: new Map(), reach });
       await Promise.all([definition, ...tiles].map((owner) => loadImage(owner.image)));
     };
     await Promise.all([...layout.tilesets.map(loadSheet), ...layout.layers.map((layer) => loadImage(layer.image))]);
@@ -103,6 +104,14 @@ export class Art {
       sheet.looks.set(key, look);
     }
     return look;
+  }
+
+  /**
+   * The reach of only these tiles' tilesets.
+   * @param {(Tile | null)[]} tiles
+   */
+  reachOf(tiles) {
+    return tiles.reduce((most, tile) => Math.max(most, (tile && this.#sheets.get(tile.tileset)?.reach) ?? 0), 0);
   }
 
   /**
@@ -171,6 +180,23 @@ async function decode(ref, loadAsset) {
     if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) === key) data[i + 3] = 0;
   }
   return createImageBitmap(pixels);
+}
+
+/**
+ * A picture repeated side by side.
+ * @param {Picture} picture
+ * @param {number} across
+ * @param {number} down
+ */
+export function tiled(picture, across, down) {
+  if (across * down === 1) return picture;
+  const { image, x, y, width, height } = picture;
+  const one = newCanvas(width, height);
+  one.drawImage(image, x, y, width, height, 0, 0, width, height);
+  const ctx = newCanvas(width * across, height * down);
+  ctx.fillStyle = ctx.createPattern(one.canvas, "repeat") ?? "transparent";
+  ctx.fillRect(0, 0, width * across, height * down);
+  return whole(ctx.canvas);
 }
 
 /**

@@ -71,7 +71,17 @@ export class CharacterSheet {
     const fromY = (Math.floor(look / LOOKS_ACROSS) * 4 + row) * HEIGHT;
     const left = Math.round(x - (WIDTH / 2) * scale);
     const top = Math.round(y - FOOT * scale);
-    ctx.drawImage(this.#image, fromX, fromY, WIDTH, HEIGHT, left, top, Math.round(WIDTH * scale), Math.round(HEIGHT * scale));
+    ctx.drawImage(
+      this.#image,
+      fromX,
+      fromY,
+      WIDTH,
+      HEIGHT,
+      left,
+      top,
+      Math.round(WIDTH * scale),
+      Math.round(HEIGHT * scale),
+    );
   }
 
   /**
@@ -84,7 +94,12 @@ export class CharacterSheet {
   paintToken(ctx, x, y, scale) {
     for (const [color, left, top, width, height] of TOKEN) {
       ctx.fillStyle = color;
-      ctx.fillRect(Math.round(x + left * scale), Math.round(y + top * scale), Math.round(width * scale), Math.round(height * scale));
+      ctx.fillRect(
+        Math.round(x + left * scale),
+        Math.round(y + top * scale),
+        Math.round(width * scale),
+        Math.round(height * scale),
+      );
     }
   }
 

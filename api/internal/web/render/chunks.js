@@ -123,7 +123,11 @@ export class Chunks {
         if (!chunk || chunk.stale) {
           if (performance.now() < deadline) {
             const box = { left, top, right: left + span, bottom: top + span };
-            chunk = new Chunk(box, this.layers.flatMap((layer) => this.#scene.sprites(layer, box)), time);
+            chunk = new Chunk(
+              box,
+              this.layers.flatMap((layer) => this.#scene.sprites(layer, box)),
+              time,
+            );
           } else {
             complete = false;
           }

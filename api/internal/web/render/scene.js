@@ -2,12 +2,15 @@
 /** @import { Art } from "./art.js" */
 /** @import { Box } from "./projection.js" */
 import { Flip } from "../sdk/content.js";
-import { still } from "./art.js";
+import { still, tiled } from "./art.js";
 import { isDrawn, objectSprite } from "./object.js";
 import { cellsUnder, grow, overlap, pixelsOf, projectionOf } from "./projection.js";
 import { Sprite } from "./sprite.js";
 
 const NO_OFFSET = { x: 0, y: 0 };
+
+/** A repeated image is first made this many pixels long, so that a tiny one needs few sprites. */
+const LEAST_REPEAT = 256;
 
 /** Lists what each layer of a map draws in a box of pixels, in Tiled's order. */
 export class Scene {
@@ -18,6 +21,11 @@ export class Scene {
    * @type {Map<Layer, Sprite[]>}
    */
   #loose = new Map();
+  /**
+   * Each plane's own reach, so that one huge tile slows only the planes that use its tileset.
+   * @type {WeakMap<object, number>}
+   */
+  #reaches = new WeakMap();
 
   /**
    * @param {Layout} layout
@@ -94,8 +102,9 @@ export class Scene {
       for (let left = Math.floor(range.left / size) * size; left < range.right; left += size) {
         const zone = this.#zones.get(`${left / size},${top / size}`);
         const cells = zone?.planes.find((plane) => plane.layer === layer.id)?.cells;
-        for (let y = Math.max(top, range.top); cells && y < Math.min(top + size, range.bottom); y++) {
-          for (let x = Math.max(left, range.left); x < Math.min(left + size, range.right); x++) {
+        const near = cells ? cellsUnder(this.projection, grow(unshifted, this.#reachOf(cells))) : range;
+        for (let y = Math.max(top, near.top); cells && y < Math.min(top + size, near.bottom); y++) {
+          for (let x = Math.max(left, near.left); x < Math.min(left + size, near.right); x++) {
             const tile = cells[(y - top) * size + x - left];
             const sprite = tile && this.#cell(layer, tile, x, y, dx, dy);
             if (sprite && overlap(sprite, box)) {
@@ -114,6 +123,13 @@ export class Scene {
     }
     found.sort((a, b) => a.row - b.row || a.column - b.column);
     return found.map(({ sprite }) => sprite).concat(decals);
+  }
+
+  /** @param {(Tile | null)[]} cells */
+  #reachOf(cells) {
+    const reach = this.#reaches.get(cells) ?? this.art.reachOf(cells);
+    this.#reaches.set(cells, reach);
+    return reach;
   }
 
   /**
@@ -144,8 +160,10 @@ export class Scene {
 
   /** @param {Layer} layer */
   #image(layer) {
-    const picture = this.art.picture(layer.image, layer.tint);
-    if (!picture) return [];
+    const one = this.art.picture(layer.image, layer.tint);
+    if (!one) return [];
+    const across = layer.repeat_x ? Math.ceil(LEAST_REPEAT / one.width) : 1;
+    const picture = tiled(one, across, layer.repeat_y ? Math.ceil(LEAST_REPEAT / one.height) : 1);
     const { x, y } = layer.offset ?? NO_OFFSET;
     const { scale = { x: 1, y: 1 } } = layer;
     // Tiled measures from the left corner of an isometric map, not from its top.

@@ -38,7 +38,8 @@ export function textPicture(look, width, height) {
   const lines = wrap(ctx, String(text), look.wrap ? width : Infinity);
   const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = ctx.measureText("");
   /** @type {(alignment: string, room: number) => number} */
-  const align = (alignment, room) => (alignment === "center" ? room / 2 : alignment === "right" || alignment === "bottom" ? room : 0);
+  const align = (alignment, room) =>
+    alignment === "center" ? room / 2 : alignment === "right" || alignment === "bottom" ? room : 0;
 
   let baseline = align(valign, height - lines.length * (ascent + descent)) + ascent;
   for (const line of lines) {

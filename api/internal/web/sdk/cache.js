@@ -65,6 +65,7 @@ function databaseCache(database) {
     });
   return {
     get: (keys) => transact("readonly", (store) => keys.map((key) => store.get(key))),
-    put: async (entries) => void (await transact("readwrite", (store) => entries.map(([key, held]) => store.put(held, key)))),
+    put: async (entries) =>
+      void (await transact("readwrite", (store) => entries.map(([key, held]) => store.put(held, key)))),
   };
 }

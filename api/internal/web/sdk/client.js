@@ -181,7 +181,9 @@ export class Client {
    */
   async play(name = "") {
     if (!this.token) await this.guest();
-    const known = (await this.characters()).find((character) => !name || character.name.toLowerCase() === name.toLowerCase());
+    const known = (await this.characters()).find(
+      (character) => !name || character.name.toLowerCase() === name.toLowerCase(),
+    );
     return this.enter((known ?? (await this.createCharacter(name))).id);
   }
 

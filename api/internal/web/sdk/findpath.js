@@ -7,7 +7,16 @@ import { add, longestAxis, scale, sub, UNIT, UNIT_SHIFT, vec } from "./vec.js";
 /** The most tiles that one search looks at. */
 const MAX_SEARCH = 50_000;
 
-const DIRECTIONS = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+const DIRECTIONS = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+  [1, 1],
+  [-1, 1],
+  [-1, -1],
+  [1, -1],
+];
 
 /** @typedef {{x: number, y: number, cost: number, estimate: number, from: Visit | null}} Visit */
 
@@ -32,7 +41,8 @@ export function findPath(terrain, body, place) {
   // Keep only the points at which the straight line ends.
   const waypoints = [body.position];
   points.forEach((point, i) => {
-    if (i === points.length - 1 || !sees(terrain, body, waypoints[waypoints.length - 1], points[i + 1])) waypoints.push(point);
+    if (i === points.length - 1 || !sees(terrain, body, waypoints[waypoints.length - 1], points[i + 1]))
+      waypoints.push(point);
   });
   return new Route(waypoints.slice(1));
 }

@@ -74,7 +74,11 @@ export function zoneContent({ size, planes, text }) {
   /** @param {number} cell */
   const tileOf = (cell) => {
     if (cell === 0) return null;
-    const tile = tiles.get(cell) ?? { tileset: Math.floor(cell / TILESET), index: cell >>> 0, flip: Math.floor(cell / FLIP) % 16 };
+    const tile = tiles.get(cell) ?? {
+      tileset: Math.floor(cell / TILESET),
+      index: cell >>> 0,
+      flip: Math.floor(cell / FLIP) % 16,
+    };
     tiles.set(cell, tile);
     return tile;
   };
@@ -83,7 +87,9 @@ export function zoneContent({ size, planes, text }) {
   const solid = planes.find(({ id }) => id === SOLID_PLANE);
   return {
     size,
-    planes: planes.filter((plane) => plane !== solid).map(({ id, cells }) => ({ layer: id - 1, cells: Array.from(cells, tileOf) })),
+    planes: planes
+      .filter((plane) => plane !== solid)
+      .map(({ id, cells }) => ({ layer: id - 1, cells: Array.from(cells, tileOf) })),
     decals: decals.map(([layer, x, y, dx, dy, tileset, index, flip, transparency]) => {
       return { layer, x, y, dx, dy, tile: { tileset, index, flip }, transparency };
     }),

@@ -216,7 +216,8 @@ export class GameMap {
   #adopt(wanted, held) {
     const before = this.#held;
     /** @param {string} key */
-    const same = (key) => before.get(key)?.hash === held.get(key)?.hash && before.get(key)?.version === held.get(key)?.version;
+    const same = (key) =>
+      before.get(key)?.hash === held.get(key)?.hash && before.get(key)?.version === held.get(key)?.version;
     if (before.size === held.size && [...held.keys()].every(same)) return false;
 
     /** @type {Map<string, Zone>} */

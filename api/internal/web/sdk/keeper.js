@@ -59,7 +59,8 @@ export class Keeper {
   async #connect() {
     const client = this.#client;
     try {
-      if (!client.WebSocket) throw new Error("there is no WebSocket here: use Node 22, or pass the ws package's to new Client");
+      if (!client.WebSocket)
+        throw new Error("there is no WebSocket here: use Node 22, or pass the ws package's to new Client");
       const body = { protocol: PROTOCOL, resume: this.#session };
       const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body);
       this.#session = entry.session;
@@ -68,7 +69,9 @@ export class Keeper {
       const url = new URL(entry.websocket, `${realmURL}/`);
       url.protocol = url.protocol.replace("http", "ws");
       url.searchParams.set("ticket", entry.ticket);
-      const connection = new Connection(new client.WebSocket(url.href), this.traffic, () => this.#changed(connection, realmURL));
+      const connection = new Connection(new client.WebSocket(url.href), this.traffic, () =>
+        this.#changed(connection, realmURL),
+      );
       this.#connection = connection;
     } catch (error) {
       this.#failed(error);

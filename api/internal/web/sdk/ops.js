@@ -60,7 +60,8 @@ const readRect = (r) => ({ x: r.signed(), y: r.signed(), width: r.signed(), heig
 export const readView = (r) => ({ distance: r.signed(), tiles: readRect(r), zones: readRect(r) });
 
 /** @param {ByteReader} r */
-export const readZones = (r) => r.list(() => ({ x: r.signed(), y: r.signed(), version: r.uvarint(), hash: toHex(r.take(HASH_BYTES)) }));
+export const readZones = (r) =>
+  r.list(() => ({ x: r.signed(), y: r.signed(), version: r.uvarint(), hash: toHex(r.take(HASH_BYTES)) }));
 
 /**
  * Empty JSON removes a component.
@@ -109,7 +110,8 @@ export const readCorrection = (r) => ({
  */
 export function writeMessage(out, name, json) {
   const bytes = utf8(json);
-  if (bytes.length > MAX_MESSAGE_BYTES) throw new RangeError(`message "${name}" has ${bytes.length} bytes of JSON; the limit is ${MAX_MESSAGE_BYTES}`);
+  if (bytes.length > MAX_MESSAGE_BYTES)
+    throw new RangeError(`message "${name}" has ${bytes.length} bytes of JSON; the limit is ${MAX_MESSAGE_BYTES}`);
   const body = new ByteWriter();
   body.counted(utf8(name));
   body.uvarint(0);

@@ -31,7 +31,18 @@ export const Reason = Object.freeze({ left: 1, replaced: 2, kicked: 3, violation
 const Flag = { echo: 1, lossy: 2, gaps: 4, probe: 8, close: 16, rider: 32, data: 64 };
 
 /** @type {Packet} */
-export const EMPTY_PACKET = { time: 0, echo: null, lossy: false, ack: 0, gaps: [], probe: null, close: 0, rider: NO_BYTES, offset: 0, data: NO_BYTES };
+export const EMPTY_PACKET = {
+  time: 0,
+  echo: null,
+  lossy: false,
+  ack: 0,
+  gaps: [],
+  probe: null,
+  close: 0,
+  rider: NO_BYTES,
+  offset: 0,
+  data: NO_BYTES,
+};
 
 /**
  * The number nearest to `near` whose low bits are `low`.

@@ -2,7 +2,18 @@
 import { ArithReader, narrow } from "./arith.js";
 import { NO_BYTES } from "./bytes.js";
 import { DamagedError } from "./errors.js";
-import { canonicalBytes, EMPTY, FLIP, isEmpty, MAX_PLANE_ID, MAX_ZONE_CELLS, MAX_ZONE_SIZE, parseFlat, SOLID_PLANE, TILESET } from "./flat.js";
+import {
+  canonicalBytes,
+  EMPTY,
+  FLIP,
+  isEmpty,
+  MAX_PLANE_ID,
+  MAX_ZONE_CELLS,
+  MAX_ZONE_SIZE,
+  parseFlat,
+  SOLID_PLANE,
+  TILESET,
+} from "./flat.js";
 import { readText } from "./patchtext.js";
 
 // The numbers are part of the format.
@@ -112,7 +123,10 @@ class PatchReader extends ArithReader {
     for (let i = 0; id !== SOLID_PLANE && i < old.length; i++) {
       const left = i % size > 0 ? old[i - 1] : 0;
       const up = i >= size ? old[i - size] : 0;
-      guesses[slotAfterBoth(left, up)] = guesses[slotAfter(Context.afterLeft, left)] = guesses[slotAfter(Context.afterUp, up)] = old[i];
+      guesses[slotAfterBoth(left, up)] =
+        guesses[slotAfter(Context.afterLeft, left)] =
+        guesses[slotAfter(Context.afterUp, up)] =
+          old[i];
     }
     if (!this.bit(Context.planeCleared)) return this.#cells(id, old, size);
     return this.bit(Context.hasCells) ? this.#cells(id, null, size) : null;
@@ -136,7 +150,9 @@ class PatchReader extends ArithReader {
    */
   #cells(id, base, size) {
     const old = base ?? new Float64Array(size * size);
-    const [x0, x1, y0, y1] = this.bit(Context.wholePlane) ? [0, size - 1, 0, size - 1] : [...this.#span(size), ...this.#span(size)];
+    const [x0, x1, y0, y1] = this.bit(Context.wholePlane)
+      ? [0, size - 1, 0, size - 1]
+      : [...this.#span(size), ...this.#span(size)];
     const out = old.slice();
     const guesses = this.#guesses;
     /** @type {(x: number, y: number) => number} */
@@ -149,7 +165,12 @@ class PatchReader extends ArithReader {
         const left = x > 0 ? out[i - 1] : 0;
         const up = y > 0 ? out[i - size] : 0;
         let near = changed(x - 1, y) | (changed(x, y - 1) << 1);
-        let detail = changed(x + 1, y - 1) | (changed(x - 1, y - 1) << 1) | (+(was === left) << 2) | (+(was === up) << 3) | (+(was === 0) << 4);
+        let detail =
+          changed(x + 1, y - 1) |
+          (changed(x - 1, y - 1) << 1) |
+          (+(was === left) << 2) |
+          (+(was === up) << 3) |
+          (+(was === 0) << 4);
         if (id === SOLID_PLANE) {
           if (this.bitGiven(narrow(kind, near), detail)) out[i] = 1 - was;
           continue;

@@ -23,7 +23,17 @@ const HEX_DIGITS = utf8("0123456789abcdef");
 /** A shorter copy does not move the place in the old text. */
 const ANCHOR_LENGTH = 24;
 
-const Context = { letter: 32, isLetter: 33, isCopy: 34, isHash: 35, follows: 36, skip: 37, distance: 38, toEnd: 39, length: 40 };
+const Context = {
+  letter: 32,
+  isLetter: 33,
+  isCopy: 34,
+  isHash: 35,
+  follows: 36,
+  skip: 37,
+  distance: 38,
+  toEnd: 39,
+  length: 40,
+};
 const Step = { none: 0, letter: 1, copy: 2, hash: 3 };
 
 /**
@@ -39,7 +49,7 @@ export function readText(stream, old) {
   prime(stream, all.buffer.subarray(0, DICTIONARY.length + Math.min(old.length, PRIMING_BYTES)));
 
   const place = { start: DICTIONARY.length, end: all.length, follow: DICTIONARY.length };
-  for (let last = Step.none; all.length - place.end <= MAX_TEXT_BYTES; ) {
+  for (let last = Step.none; all.length - place.end <= MAX_TEXT_BYTES;) {
     const previous = all.buffer[all.length - 1];
     if (stream.bitGiven(narrow(Context.isLetter, last), previous)) {
       last = Step.letter;

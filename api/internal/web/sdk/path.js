@@ -56,7 +56,7 @@ export class Path {
    */
   #extend(millis, position) {
     const { x, y, z } = this.last;
-    for (let at; (at = (this.#pilot.tick + this.#recorder.pending + 1) * TICK_MS) <= millis; ) {
+    for (let at; (at = (this.#pilot.tick + this.#recorder.pending + 1) * TICK_MS) <= millis;) {
       const part = (at - this.#lastAt) / (millis - this.#lastAt);
       const sample = { x: x + (position.x - x) * part, y: y + (position.y - y) * part, z: z + (position.z - z) * part };
       this.#samples.push(sample);

@@ -62,7 +62,8 @@ export class Pilot {
     this.#play(velocity);
     // Meeting a wall makes a leg too, so that the server tells others in time.
     const last = this.#legs.at(-1);
-    const sameAsLast = last && equal(last.velocity, velocity) && sameFacing(last.facing, leg.facing) && last.animation === leg.animation;
+    const sameAsLast =
+      last && equal(last.velocity, velocity) && sameFacing(last.facing, leg.facing) && last.animation === leg.animation;
     if (sameAsLast && equal(this.moved, before)) return;
     while (this.#legs.length > 1 && this.#legs[1].tick < this.tick - MEMORY) this.#legs.shift();
     this.#legs.push(leg);

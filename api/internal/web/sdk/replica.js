@@ -89,7 +89,7 @@ export class Replica {
       addLeg: (entity, leg) => this.#addLeg(now, entity, leg),
       correct: (correction) => this.#correct(now, correction),
     };
-    for (let next; (next = this.link.inbox.readOp()); ) this.mirror.apply(next.op, next.body, motion);
+    for (let next; (next = this.link.inbox.readOp());) this.mirror.apply(next.op, next.body, motion);
   }
 
   /**
@@ -190,7 +190,7 @@ export class Replica {
     if (!this.mirror.ready || !pilot.terrain) return false;
     this.steer(now, ZERO);
     pilot.route = findPath(pilot.terrain, pilot.body, to);
-    if (pilot.route) pilot.route.speedLimit = speed;
+    if (pilot.route) pilot.route.speedLimit = Math.max(speed, 0);
     return pilot.route !== null;
   }
 
@@ -200,7 +200,8 @@ export class Replica {
    */
   record(millis, position) {
     const { pilot } = this;
-    if (this.mirror.ready && pilot.terrain && millis - pilot.tick * TICK_MS < MEMORY * TICK_MS) pilot.record(millis, toTiles(toSteps(position)));
+    if (this.mirror.ready && pilot.terrain && millis - pilot.tick * TICK_MS < MEMORY * TICK_MS)
+      pilot.record(millis, toTiles(toSteps(position)));
   }
 
   /**
@@ -237,7 +238,7 @@ export class Replica {
 
   /** @param {number} now */
   #advance(now) {
-    if (this.mirror.ready) this.pilot.advance(this.serverTime(now));
+    if (this.mirror.ready && this.closed === 0) this.pilot.advance(this.serverTime(now));
   }
 
   /**

@@ -38,7 +38,15 @@ export class Roster {
   /** @param {ReturnType<typeof readEnter>} arrival */
   enter({ handle, id, kind, name, components, track }) {
     if (handle === 0 || this.#byHandle.has(handle)) throw new DamagedError();
-    const entity = this.entities.get(id) ?? { id, kind, name, components: new Components(), handle, track, blend: new Blend() };
+    const entity = this.entities.get(id) ?? {
+      id,
+      kind,
+      name,
+      components: new Components(),
+      handle,
+      track,
+      blend: new Blend(),
+    };
     this.#touch(entity);
     Object.assign(entity, { handle, track, components: new Components().with(components) });
     this.#byHandle.set(handle, entity);
@@ -101,7 +109,8 @@ export class Roster {
       // The next tick may have begun.
       const before = this.#touched.get(fresh);
       if (before) this.#touched.set(entity, before).delete(fresh);
-      for (const name of entity.components.differences(before ?? fresh.components)) events.push({ type: "component", entity, name });
+      for (const name of entity.components.differences(before ?? fresh.components))
+        events.push({ type: "component", entity, name });
       this.entities.set(entity.id, Object.assign(entity, fresh));
       if (entity.handle !== 0) this.#byHandle.set(entity.handle, entity);
     }

@@ -36,7 +36,8 @@ function watchFrames() {
 async function measure(page, timeDomain) {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain });
-  const scriptSeconds = async () => (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ScriptDuration").value;
+  const scriptSeconds = async () =>
+    (await devtools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ScriptDuration").value;
   const before = await scriptSeconds();
   await page.evaluate(() => (window.tally = { frames: 0, fewest: Infinity }));
   await sleep(options.seconds * 1000);
@@ -53,26 +54,48 @@ try {
   scope.after(() => rmSync(folder, { recursive: true }));
   process.env.EVERACRE_BINARY = join(folder, "everacre.exe");
   process.env.CHROMIUM ??= execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  execFileSync("go", ["build", "-o", process.env.EVERACRE_BINARY, "github.com/everacre/everacre/cmd/everacre"], { stdio: "inherit" });
+  execFileSync("go", ["build", "-o", process.env.EVERACRE_BINARY, "github.com/everacre/everacre/cmd/everacre"], {
+    stdio: "inherit",
+  });
 
   const server = await Server.start(scope, "serve", "--crowd", "0");
   const browser = await launch();
   scope.after(() => browser.close());
   const page = await openGuest(scope, browser, server.url, { viewport: { width: 1280, height: 800 } });
-  const flags = { map: "village", players: options.players, moves: options.moves, seconds: 2 * RUNS * options.seconds + 60, "admin-token": ADMIN_TOKEN };
-  const swarm = spawn(process.env.EVERACRE_BINARY, ["swarm", server.url, ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)], { stdio: "ignore" });
+  const flags = {
+    map: "village",
+    players: options.players,
+    moves: options.moves,
+    seconds: 2 * RUNS * options.seconds + 60,
+    "admin-token": ADMIN_TOKEN,
+  };
+  const swarm = spawn(
+    process.env.EVERACRE_BINARY,
+    ["swarm", server.url, ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
+    { stdio: "ignore" },
+  );
   scope.after(() => swarm.kill("SIGKILL"));
 
   await page.evaluate(watchFrames);
-  await until(page, "the crowd is on the screen", (players) => window.everacre.game.cast.shown.length > players, Number(options.players));
+  await until(
+    page,
+    "the crowd is on the screen",
+    (players) => window.everacre.game.cast.shown.length > players,
+    Number(options.players),
+  );
   await sleep(WARM_UP_MS);
-  for (const [clock, timeDomain] of [["wall clock", "timeTicks"], ["processor time", "threadTicks"]]) {
+  for (const [clock, timeDomain] of [
+    ["wall clock", "timeTicks"],
+    ["processor time", "threadTicks"],
+  ]) {
     const runs = [];
     while (runs.length < RUNS) runs.push(await measure(page, timeDomain));
     const [least, median, most] = runs.sort((a, b) => a.perFrame - b.perFrame);
     const [low, middle, high] = [least, median, most].map((run) => run.perFrame.toFixed(2));
     const drawn = Math.min(...runs.map((run) => run.fewest));
-    console.log(`${clock}: ${middle} ms of script a frame (${low} to ${high}), ${median.rate.toFixed(0)} frames/s, at least ${drawn} figures in each`);
+    console.log(
+      `${clock}: ${middle} ms of script a frame (${low} to ${high}), ${median.rate.toFixed(0)} frames/s, at least ${drawn} figures in each`,
+    );
   }
   if (options.screenshot) await page.screenshot({ path: options.screenshot });
 } finally {

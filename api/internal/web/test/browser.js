@@ -10,7 +10,11 @@ export const LAN_HOST = "everacre.test";
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
 export function launch() {
-  const args = ["--disable-gpu", "--disable-quic", `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`];
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  ];
   return chromium.launch({ executablePath: process.env.CHROMIUM, args, timeout: 2 * PATIENCE });
 }
 

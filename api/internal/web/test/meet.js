@@ -18,7 +18,10 @@ const nameOf = (page) => page.evaluate(() => window.everacre.session.entities.ge
 
 test("two pages and a Go client see each other move", async (t) => {
   const browser = await launch();
-  const pages = [await openGuest(t, browser, process.env.EVERACRE_URL), await openGuest(t, browser, process.env.EVERACRE_URL)];
+  const pages = [
+    await openGuest(t, browser, process.env.EVERACRE_URL),
+    await openGuest(t, browser, process.env.EVERACRE_URL),
+  ];
   t.after(() => browser.close());
   const [clicker, typist] = pages;
   for (const page of pages) await until(page, "Gopher is at the start", seesAt, { name: "Gopher", x: 30.5, y: 26.5 });
