@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,10 +14,10 @@ import (
 	"github.com/everacre/everacre/store"
 )
 
-// The backup was made by the first release, and must never be made again: every
-// later release has to restore and serve it.
-func TestTheFirstReleasesDatabase(t *testing.T) {
-	config, ctx := testConfig(t), t.Context()
+// frozenConfig restores a backup that the first release made. It must never be
+// made again: every later release has to restore and serve it.
+func frozenConfig(t testing.TB) Config {
+	config := testConfig(t)
 	config.Dir = apptest.Copy(t, "testdata/schema1")
 	packed, err := os.Open(filepath.Join(config.Dir, "world.backup.gz"))
 	check(t, err)
@@ -25,8 +26,11 @@ func TestTheFirstReleasesDatabase(t *testing.T) {
 	check(t, err)
 	check(t, store.ReceiveBackup(backup, config.DB+".backup", false))
 	check(t, store.Restore(config.DB+".backup", config.DB, false))
+	return config
+}
 
-	s := runServer(t, New, config)
+func TestTheFirstReleasesDatabase(t *testing.T) {
+	s, ctx := runServer(t, New, frozenConfig(t)), t.Context()
 	s.expect(204, "GET /v1/maps/cellar/zones/0/0?have=2&hash=6cc1386e768f201ddbef49c3fc59db0e", "", "")
 	s.expect(200, "POST /v1/admin/maps/cellar/rollback", apptest.AdminToken, `{"revision":1}`)
 	s.expect(204, "GET /v1/maps/cellar/zones/0/0?have=3&hash=1c9cca9c88ec2cc0da27b97d392e19c9", "", "")
@@ -43,4 +47,29 @@ func TestTheFirstReleasesDatabase(t *testing.T) {
 	if list, err := c.Characters(ctx); err != nil || len(list) != 1 || list[0].Name != "Ada" {
 		t.Errorf("got %v, %v", list, err)
 	}
+}
+
+// Whichever byte of a database changes, the server starts or refuses, and never panics.
+func FuzzStartOnADamagedDatabase(f *testing.F) {
+	config := frozenConfig(f)
+	good, err := os.ReadFile(config.DB)
+	check(f, err)
+	var used []int // most of the file is padding
+	for i, b := range good {
+		if b != 0 {
+			used = append(used, i)
+		}
+	}
+	for i := 0; i < len(used); i += len(used) / 40 {
+		f.Add(uint16(i), byte(1<<(i%8)))
+	}
+	f.Fuzz(func(t *testing.T, at uint16, flip byte) {
+		file := slices.Clone(good)
+		file[used[int(at)%len(used)]] ^= flip
+		config.DB = filepath.Join(t.TempDir(), "world.db")
+		check(t, os.WriteFile(config.DB, file, 0o600))
+		if s, err := New(config); err == nil {
+			check(t, s.close())
+		}
+	})
 }

@@ -66,8 +66,23 @@ func inspect(path string) (pending int, err error) {
 		if first != nil {
 			return first
 		}
-		pending, err = migrations.Pending(tx)
-		return err
+		if pending, err = migrations.Pending(tx); err != nil || pending > 0 {
+			return err
+		}
+		return checkBuckets(tx)
 	})
 	return pending, err
+}
+
+// checkBuckets notices a changed byte in a bucket's name, which bbolt does not.
+func checkBuckets(tx *bolt.Tx) error {
+	for _, name := range [][]byte{
+		mapsBucket, revisionsBucket, zonesBucket, assetsBucket, entitiesBucket, movesBucket, gameMigrationsBucket,
+		accountsBucket, accountNamesBucket, realmsBucket, noticesBucket,
+	} {
+		if tx.Bucket(name) == nil {
+			return damaged("its %s are missing", name)
+		}
+	}
+	return nil
 }

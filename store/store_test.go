@@ -77,6 +77,7 @@ func TestOpenRefusesAndLeavesTheFile(t *testing.T) {
 		"last byte":    {good[:len(good)-1], "cut short"},
 		"one page":     {good[:os.Getpagesize()], "damaged"},
 		"zeroed pages": {zeroed, "damaged"},
+		"misspelt":     {bytes.ReplaceAll(good, []byte("moves"), []byte("movez")), "moves are missing"},
 		"foreign":      {filledFile(t, 1, func(tx *bolt.Tx) error { return tx.DeleteBucket(metaBucket) }), "another program"},
 		"newer": {filledFile(t, 1, func(tx *bolt.Tx) error {
 			return tx.Bucket(metaBucket).Put([]byte("everacre-schema"), []byte{0, 0, 0, 99})
