@@ -133,7 +133,7 @@ func TestOpenAPIDescribesTheAnswers(t *testing.T) {
 		t.Helper()
 		delete(unvisited, route)
 		filled := pathParameter.ReplaceAllStringFunc(route, func(name string) string { return fmt.Sprint(values[name]) })
-		status, text := apptest.Request(t, s.URL(), filled, bearer, content)
+		status, text := apptest.Request(t, s.URL(), filled+"?map=village", bearer, content)
 		response, described := d.operations[route].Responses[fmt.Sprint(status)]
 		if !described || status/100 != 2 {
 			t.Fatalf("%s answered %d: %s", route, status, text)

@@ -17,6 +17,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -324,4 +325,31 @@ func TestStoppingSavesEverything(t *testing.T) {
 		t.Error("a stopped server took more work")
 	}
 	runServer(t, New, config).expect(200, fmt.Sprint("GET /v1/admin/entities/", id), apptest.AdminToken, "")
+}
+
+func TestListingAMapsEntities(t *testing.T) {
+	s := runServer(t, New, testConfig(t))
+	list := func() (answer struct {
+		Entities []struct{ ID world.ID }
+		Total    int
+	}) {
+		check(t, json.Unmarshal([]byte(s.expect(200, "GET /v1/admin/entities?map=village", apptest.AdminToken, "")), &answer))
+		return answer
+	}
+	before := list()
+	check(t, s.Apply(func(tx *world.Tx) error {
+		_, err := tx.CreateCharacter("account", "Offline")
+		for i := 0; i <= 20_000 && err == nil; i++ {
+			at := world.Place{Map: "village", Point: world.Point{X: float64(i % 64)}}
+			if i == 0 {
+				at.Map = "inn"
+			}
+			_, err = tx.Spawn(world.Spawn{At: at, Transient: true})
+		}
+		return err
+	}))
+	if got := list(); got.Total != before.Total+20_000 || len(got.Entities) != 20_000 || !slices.Equal(got.Entities[:before.Total], before.Entities) {
+		t.Errorf("%d listed of %d, after %d", len(got.Entities), got.Total, before.Total)
+	}
+	s.expect(404, "GET /v1/admin/entities?map=none", apptest.AdminToken, "")
 }

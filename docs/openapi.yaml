@@ -228,6 +228,18 @@ paths:
         "101": {description: Upgraded.}
         default: {$ref: '#/components/responses/Problem'}
   /v1/admin/entities:
+    get:
+      summary: What is on a map now, without offline characters.
+      security: [{admin: []}]
+      parameters:
+        - {name: map, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: The oldest 20000 at most.
+          content:
+            application/json:
+              schema: {type: object, required: [entities], properties: {entities: {type: array, items: {type: object, required: [id, kind, name, x, "y"], properties: {id: {type: integer}, kind: {type: string}, name: {type: string}, x: {type: number}, "y": {type: number}}}}, total: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
     post:
       summary: Create an entity. A component that no code declares is kept as the server's.
       security: [{admin: []}]

@@ -56,6 +56,7 @@ func (s *Server) MountRealm(options RealmOptions) {
 	s.echo.POST("/v1/characters/:id/enter", player(r.enter))
 	s.echo.GET(livePath, explained(r.upgrade))
 
+	s.echo.GET("/v1/admin/entities", admin(r.census))
 	s.echo.POST("/v1/admin/entities", admin(r.createEntity))
 	s.echo.GET("/v1/admin/entities/:id", admin(r.entity))
 	s.echo.PATCH("/v1/admin/entities/:id", admin(r.patchEntity))

@@ -1,0 +1,41 @@
+package rest
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/everacre/everacre/world"
+)
+
+const maxListedEntities = 20_000
+
+// census lists what is on a map, oldest first.
+func (r *realmRoutes) census(c echo.Context) error {
+	type listed struct {
+		ID   world.ID `json:"id"`
+		Kind string   `json:"kind"`
+		Name string   `json:"name"`
+		X    float64  `json:"x"`
+		Y    float64  `json:"y"`
+	}
+	name, list, total := c.QueryParam("map"), []listed{}, 0
+	err := r.Realm.Apply(func(tx *world.Tx) error {
+		if !slices.Contains(tx.Maps(), name) {
+			return notFound("there is no map %.200q; name one as ?map=NAME", name)
+		}
+		for _, e := range tx.All() {
+			if at := e.Place(); at.Map == name && (e.Account() == "" || e.Online()) {
+				if total++; total <= maxListedEntities {
+					list = append(list, listed{e.ID(), e.Kind(), e.Name(), at.X, at.Y})
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, map[string]any{"entities": list, "total": total})
+}
