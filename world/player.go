@@ -74,9 +74,7 @@ func (w *World) Leave(id ID) {
 			w.hook("leave", func(tx *Tx) error { return hook(tx, e) })
 		}
 	}
-	if e.exists && e.back != nil {
-		w.hook("leaving an instance", func(*Tx) error { e.goBack(); return nil })
-	}
+	w.mayBeVacant(e.area)
 	w.startMotion(e, &e.state)
 	w.halt(e, e.body.Position)
 	w.unseat(e)
@@ -102,7 +100,7 @@ func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete 
 	}
 	p := e.player
 	switch {
-	case in.Epoch < p.voidBefore || in.Complete < p.complete:
+	case in.Epoch < p.voidBefore || in.Epoch > p.epoch || in.Complete < p.complete:
 	case in.Complete > now+feed.Window:
 		w.startMotion(e, &e.state)
 		w.halt(e, e.body.Position)

@@ -103,16 +103,19 @@ func (h *Hub) random(n int) []byte {
 // connects. Network names where the request came from, or is "" for no limit.
 // The caller fills in the entry's addresses.
 func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string) (wire.Entry, error) {
-	switch current := h.playing[character]; {
-	case resume != 0 && current != nil && current.id != resume && current.resumes != resume:
+	switch {
+	case h.supplanted(character, resume):
 		return wire.Entry{}, ErrReplaced
 	case network != "" && h.networks[network] >= MaxPerNetwork:
 		return wire.Entry{}, ErrCrowded
-	case len(h.sessions) >= MaxSessions:
+	case h.Stats.Sessions.Load() >= MaxSessions:
 		return wire.Entry{}, ErrFull
 	}
 	if waiting := h.entries[character]; len(waiting) >= maxEntries {
-		h.end(now, waiting[0], wire.Replaced, "")
+		// It is forgotten soon, or entering over and over would fill the hub.
+		oldest := waiting[0]
+		h.end(now, oldest, wire.Replaced, "")
+		oldest.deadline = now
 	}
 	entry := wire.Entry{
 		Protocol: wire.Protocol, Ticket: hex.EncodeToString(h.random(16)),
@@ -134,6 +137,13 @@ func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string
 	h.networks[network]++
 	h.Stats.Sessions.Add(1)
 	return entry, nil
+}
+
+// supplanted reports whether a character is played by someone other than the
+// client that lost a session.
+func (h *Hub) supplanted(character world.ID, lost uint32) bool {
+	current := h.playing[character]
+	return lost != 0 && current != nil && current.id != lost && current.resumes != lost
 }
 
 // Tick runs the world's tick for a moment, and queues what it says for each
@@ -176,6 +186,9 @@ func (h *Hub) seat(now int64) {
 		h.unseat(s)
 	}
 	for _, s := range h.joining {
+		if h.supplanted(s.character, s.resumes) {
+			h.end(now, s, wire.Replaced, "")
+		}
 		if s.state != joining {
 			continue
 		}

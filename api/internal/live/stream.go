@@ -9,8 +9,8 @@ import (
 	"github.com/everacre/everacre/world/feed"
 )
 
-// A client's backlog is what it has not acknowledged, apart from the entities
-// that last came into its view all at once.
+// A client's backlog is what it has not acknowledged, apart from its first state
+// or the entities that last came into its view all at once.
 const (
 	// staleBacklog stops its zone frames. Once it is down to freshBacklog, it is
 	// sent the state of its view afresh.
@@ -81,8 +81,8 @@ func (h *Hub) notify(now int64, s *Session, n *feed.Notice) {
 		h.end(now, s, wire.Kicked, n.KickReason)
 		return
 	}
-	ops := h.frame[:0]
-	if s.report == 0 {
+	ops, first := h.frame[:0], s.report == 0
+	if first {
 		ops = h.appendPace(wire.AppendNumber(ops, wire.OpWelcome, n.Player), s)
 	}
 	if old, sight := s.sight, n.Sight; sight != old {
@@ -106,6 +106,9 @@ func (h *Hub) notify(now int64, s *Session, n *feed.Notice) {
 	}
 	for _, owned := range n.Owned {
 		ops = wire.AppendOwned(ops, owned)
+	}
+	if first {
+		s.burst = len(ops)
 	}
 	for _, m := range n.Messages {
 		ops = wire.AppendMessage(ops, m)

@@ -64,7 +64,7 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 	case wire.OpMap:
 		name, revision, err := wire.ReadMap(body)
 		if name != r.Map {
-			r.pilot.terrain = nil
+			r.pilot.terrain, r.pilot.path.active = nil, false
 			b.events = append(b.events, Event{Kind: MapChanged})
 		}
 		clear(r.Zones)
@@ -124,7 +124,9 @@ func (r *Replica) applyNumber(op wire.Op, n uint64) error {
 	b := &r.batch
 	switch op {
 	case wire.OpTick:
-		b.tick += int64(n)
+		if b.tick += int64(n); b.tick > wire.MaxTick {
+			return wire.ErrMalformed
+		}
 	case wire.OpWelcome:
 		r.Self = n
 		r.clock.anchor(b.now, b.tick*move.TickMillis)
@@ -161,6 +163,8 @@ func (r *Replica) enter(in feed.Entity) error {
 	e := r.Entities[in.ID]
 	if e == nil {
 		e = &Entity{ID: in.ID, Kind: in.Kind, Name: in.Name}
+	} else if e.handle != 0 {
+		return wire.ErrMalformed
 	}
 	r.touch(e)
 	e.handle, e.Track, e.Components = in.Handle, in.Track, Components(nil).with(in.Components)

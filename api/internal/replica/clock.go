@@ -15,6 +15,9 @@ const (
 	// be set at once.
 	slew = 0.05
 	step = 400
+
+	// jump is more than rounding and drift can add to a round trip.
+	jump = 100
 )
 
 // clock follows the server's. The least delayed packet of late says most about
@@ -41,6 +44,10 @@ func (c *clock) hear(now int64, low uint16, roundTrip int64) {
 	c.lead, c.leadAt = max(lead, c.lead-drift*float64(now-c.leadAt)), now
 	if roundTrip >= 0 {
 		c.trip, c.tripAt = min(float64(roundTrip), c.trip+drift*float64(now-c.tripAt)), now
+		// No packet takes longer than its round trip, so the local clock has jumped.
+		if c.lead > lead+float64(roundTrip)+jump {
+			c.lead = lead
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/feed"
+	"github.com/everacre/everacre/world/move"
 )
 
 // Op is the kind of an operation on the stream. Each is written as this byte,
@@ -197,8 +198,11 @@ func AppendCorrection(b []byte, c feed.Correction) []byte {
 // ReadCorrection reads the body of an OpCorrection.
 func ReadCorrection(body []byte) (feed.Correction, error) {
 	r := reader{rest: body}
-	c := feed.Correction{Cause: feed.Cause(r.fixed(1)), Epoch: r.uint32(), Tick: int64(r.number())}
+	c := feed.Correction{Cause: feed.Cause(r.fixed(1)), Epoch: r.uint32(), Tick: int64(r.upTo(MaxTick))}
 	b := &c.Body
 	b.Position, b.Size, b.Speed, b.MinZ, b.MaxZ, b.Spent = r.vec(), r.int32(), r.int32(), r.int32(), r.int32(), r.int32()
+	if b.Size < 2 || b.Size > move.MaxSize || b.Speed < 0 || b.Speed > move.MaxSpeed {
+		r.fail()
+	}
 	return c, r.err()
 }

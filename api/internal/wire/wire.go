@@ -21,6 +21,9 @@ const (
 	// it waits for the other.
 	KeepAlive = 1000
 	Timeout   = 10_000
+
+	// MaxTick keeps a tick's milliseconds exact in JavaScript.
+	MaxTick = 1 << 46
 )
 
 // ErrMalformed reports bytes that break the protocol.

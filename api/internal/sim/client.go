@@ -1,0 +1,167 @@
+package sim
+
+import (
+	"bytes"
+	"errors"
+	"math"
+
+	"github.com/everacre/everacre/api/internal/live"
+	"github.com/everacre/everacre/api/internal/replica"
+	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world"
+	"github.com/everacre/everacre/world/move"
+)
+
+// retryWait is about how long a client waits before it enters or fetches again.
+const retryWait = 200
+
+// Client plays one character as the SDK does: it polls after each tick begins,
+// fetches the zones that it is told of, and comes back after a lost session.
+type Client struct {
+	*Host
+	*replica.Sealed // of the newest session
+
+	ID       world.ID
+	Entry    wire.Entry
+	Sessions int  // that got their first state
+	Gone     bool // it will not connect again
+
+	// Its clock runs at 1+Drift times the server's rate, and is Ahead besides.
+	Drift float64
+	Ahead int64
+
+	// NoWalls makes it predict as on a map that is open everywhere.
+	NoWalls bool
+
+	// Held are the static zones that it has fetched.
+	Held map[patch.Coord]world.ZoneData
+
+	// Log is all the events that a game would get, across sessions.
+	Log []replica.Event
+
+	// OnPoll, if not nil, runs before each poll of a working session. OnOp sees
+	// each operation as plain text. Set it before the simulation runs on.
+	OnPoll func()
+	OnOp   func(op wire.Op, body []byte)
+
+	born     int64
+	reported *replica.Replica // the last session that got its first state,
+	resume   uint32           // and its id
+	fetching bool
+
+	spy       wire.Link
+	spyOpener *wire.Opener
+}
+
+// Connect starts a client for a character. The server must be up.
+func (s *Sim) Connect(id world.ID) (*Client, error) {
+	c := &Client{Host: s.NewHost(), ID: id, born: s.Now, Ahead: s.Random.Int64N(1 << 20)}
+	c.Host.Receive = c.receive
+	if err := c.enter(); err != nil {
+		return nil, err
+	}
+	s.After(0, c.poll)
+	return c, nil
+}
+
+// Now returns the client's own clock.
+func (c *Client) Now() int64 { return c.Ahead + int64(float64(c.sim.Now-c.born)*(1+c.Drift)) }
+
+// Playing reports whether the client has a working session.
+func (c *Client) Playing() bool { return c.Ready && c.Closed == 0 }
+
+// Say sends a message to the game.
+func (c *Client) Say(name, json string) error { return c.Sealed.Send(name, []byte(json)) }
+
+// Leave ends the client's session for good.
+func (c *Client) Leave() { c.Goodbye(c.Host.Send) }
+
+func (c *Client) enter() (err error) {
+	entry, err := c.sim.Hub.Admit(c.sim.Now, c.ID, c.resume, "")
+	if err != nil {
+		return err
+	}
+	if c.Sealed, err = replica.NewSealed(c.Now(), entry); err != nil {
+		return err
+	}
+	c.Entry, c.spy = entry, wire.NewLink(0, 2<<20)
+	_, c.spyOpener, err = wire.ClientEnd(entry.Session, entry.Keys)
+	return err
+}
+
+// reachesHTTP reports whether a request to the server would be answered.
+func (c *Client) reachesHTTP() bool { return c.sim.Hub != nil && !c.NoUp && !c.NoDown }
+
+func (c *Client) poll() {
+	if c.Playing() && c.OnPoll != nil {
+		c.OnPoll()
+	}
+	c.Poll(c.Now(), c.Host.Send)
+	switch {
+	case c.Closed == 0:
+		untilTick := move.TickMillis - math.Mod(c.ServerTime(c.Now()), move.TickMillis)
+		c.sim.After(int64(min(untilTick, move.TickMillis))+1, c.poll)
+	case c.Closed.Final() || c.reachesHTTP() && errors.Is(c.enter(), live.ErrReplaced):
+		c.Gone = true
+	default:
+		c.sim.After(retryWait/2+c.sim.Random.Int64N(retryWait), c.poll)
+	}
+}
+
+func (c *Client) receive(datagram []byte) {
+	if c.OnOp != nil {
+		c.eavesdrop(bytes.Clone(datagram))
+	}
+	if c.Sealed.Receive(c.Now(), datagram); !c.Ready {
+		c.Poll(c.Now(), c.Host.Send)
+		return
+	}
+	events := c.Events
+	if c.reported != c.Replica {
+		if c.reported != nil {
+			events = c.Since(c.reported)
+		}
+		c.reported, c.resume, c.Sessions = c.Replica, c.Entry.Session, c.Sessions+1
+	}
+	for _, e := range events {
+		if e.Kind == replica.ZonesChanged && !c.fetching {
+			c.fetching = true
+			c.sim.After(c.Network.RoundTrip.Milliseconds(), c.fetch)
+		}
+	}
+	c.Log, c.Events = append(c.Log, events...), c.Events[:0]
+}
+
+func (c *Client) eavesdrop(datagram []byte) {
+	var p wire.Packet
+	if packet, _, ok := c.spyOpener.Open(datagram); !ok || p.Read(packet) != nil || p.Close != 0 {
+		return
+	}
+	c.spy.Receive(0, &p)
+	for op, body, _ := c.spy.ReadOp(); op != 0; op, body, _ = c.spy.ReadOp() {
+		c.OnOp(op, body)
+	}
+}
+
+// fetch gets the zones that the client has heard of, as they are now.
+func (c *Client) fetch() {
+	m := c.sim.Maps[c.Map]
+	if m == nil || !c.reachesHTTP() {
+		c.sim.After(retryWait, c.fetch)
+		return
+	}
+	c.fetching, c.Held = false, map[patch.Coord]world.ZoneData{}
+	for at := range c.Zones {
+		c.Held[at] = m.Zones[at]
+	}
+	if c.NoWalls {
+		c.SetTerrain(c.Now(), openGround{})
+	} else {
+		c.SetTerrain(c.Now(), Grid(&world.MapData{Bounds: m.Bounds, ZoneSize: m.ZoneSize, Zones: c.Held}))
+	}
+}
+
+type openGround struct{}
+
+func (openGround) Solid(_, _ int32) bool { return false }
