@@ -19,6 +19,9 @@ type area struct {
 	population int
 	spawned    map[string]*Entity // by map object; a removed entity stays here
 
+	sweep   int32 // the furthest that an entity came at once,
+	sweptAt int64 // in this tick
+
 	instance  bool
 	guests    []*Entity // all that are in an instance
 	openUntil int64     // an instance waits so long for its first player
@@ -58,9 +61,8 @@ func (w *World) SetMap(data *MapData) {
 	}
 	t.indexTriggers(len(w.game.onEnterArea)+len(w.game.onLeaveArea) > 0)
 	for _, a := range append(w.instancesOf(data.Name), w.area(data.Name)) {
-		old := a.terrain
 		a.terrain = t
-		w.spawnObjects(a, old)
+		w.spawnObjects(a)
 	}
 	w.rescuePlayers(data.Name)
 }
@@ -82,6 +84,7 @@ func (w *World) rescuePlayers(changed string) {
 		if e.exists && (e.area.terrain == nil || e.area.data.Name == changed) {
 			w.hook("moving a player", func(*Tx) error { e.rescue(); return nil })
 			w.markChanged(e)
+			w.startMotion(e, &e.state) // areas may have come or gone under its feet
 		}
 	}
 }

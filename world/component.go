@@ -70,8 +70,8 @@ func checkComponentName(name string) error {
 	return nil
 }
 
-// declaration is a Component of any type.
-type declaration interface {
+// AnyComponent is a Component of any type.
+type AnyComponent interface {
 	Name() string
 	seenBy() Visibility
 	check(json []byte) error
@@ -79,13 +79,13 @@ type declaration interface {
 
 // Declare makes components known to the game. A saved component that is not
 // declared is kept as the server's.
-func (g *Game) Declare(components ...declaration) {
+func (g *Game) Declare(components ...AnyComponent) {
 	for _, c := range components {
 		register(&g.components, "component", c.Name(), c)
 	}
 }
 
-func (g *Game) declared(name string) declaration {
+func (g *Game) declared(name string) AnyComponent {
 	if name == NoWarps.name {
 		return NoWarps
 	}

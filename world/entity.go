@@ -18,8 +18,7 @@ type Entity struct {
 	transient           bool
 	listener            bool // unseen, and always awake
 
-	origin *area  // of the map object that spawned it,
-	object string // which has this id
+	origin *origin // nil unless a map object spawned it
 
 	state
 
@@ -69,6 +68,13 @@ type state struct {
 	back *outside
 }
 
+// origin is the map object that spawned an entity.
+type origin struct {
+	area   *area
+	object string
+	centre move.Vec // where the object was when last seen, even before a restart
+}
+
 type outside struct {
 	area     *area
 	position move.Vec
@@ -110,10 +116,19 @@ func (e *Entity) Removed() bool { return !e.exists }
 
 // Object returns the map object that spawned the entity, if there is one.
 func (e *Entity) Object() (patch.Entity, bool) {
-	if e.origin == nil || e.origin.terrain == nil || e.origin.objects[e.object] == nil {
+	o := e.origin
+	if o == nil || o.area.terrain == nil || o.area.objects[o.object] == nil {
 		return patch.Entity{}, false
 	}
-	return *e.origin.objects[e.object], true
+	return *o.area.objects[o.object], true
+}
+
+// Home returns the middle of the map object that spawned the entity, if one did.
+func (e *Entity) Home() (Place, bool) {
+	if e.origin == nil {
+		return Place{}, false
+	}
+	return Place{e.origin.area.name, e.origin.centre.Point()}, true
 }
 
 // Owner returns the character that is sent the entity's Owner components, or
@@ -149,14 +164,16 @@ func (e *Entity) Remove() {
 	if !e.exists {
 		return
 	}
-	for len(e.w.owned[e.id]) > 0 {
-		if item := e.w.owned[e.id][0]; item.area == nil {
+	for _, item := range sortedByID(e.w.owned[e.id]) {
+		if item.area == nil || item.back != nil && item.back.area == nil {
 			item.Remove()
 		} else {
 			item.SetOwner(nil)
 		}
 	}
-	e.Kick("This character was deleted.")
+	if e.player != nil {
+		e.Kick("This character was deleted.")
+	}
 	e.edit().exists = false
 	e.w.reindex(e)
 }
@@ -188,7 +205,7 @@ func (w *World) settle(e *Entity, before *state) {
 			e.correct(feed.Adjusted)
 		}
 	}
-	if before.area != nil && before.area != e.area {
+	if before.area != nil && (before.area != e.area || !e.exists) {
 		w.mayBeVacant(before.area)
 	}
 	w.markChanged(e)

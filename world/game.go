@@ -16,7 +16,7 @@ const PlayerKind = "player"
 // Hooks run one at a time, in the order in which they were added. One that
 // returns an error or panics is undone and logged.
 type Game struct {
-	components map[string]declaration
+	components map[string]AnyComponent
 	handlers   map[string]func(tx *Tx, from *Entity, json []byte) error
 	behaviors  map[string]*Behavior
 
@@ -59,14 +59,16 @@ type Behavior struct {
 	ThinkEvery time.Duration
 
 	// OnSee runs when another entity comes within Sight tiles, walls or not,
-	// and OnLose when that entity has gone a little further, or left the world.
+	// and OnLose when that entity has gone a little further, gone offline or
+	// been removed. An entity that falls asleep loses sight of all.
 	Sight  float64
 	OnSee  func(tx *Tx, self, other *Entity) error
 	OnLose func(tx *Tx, self, other *Entity) error
 }
 
 // Define gives a kind of entity its behaviour. An entity that a map object
-// spawns has the object's type as its kind.
+// spawns has the object's type as its kind. For PlayerKind, OnSpawn runs when a
+// character is created.
 func (g *Game) Define(kind string, b Behavior) {
 	register(&g.behaviors, "kind", kind, &b)
 }

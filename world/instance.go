@@ -22,8 +22,9 @@ func (tx *Tx) OpenInstance(mapName string) (string, error) {
 	if source == nil || source.terrain == nil {
 		return "", fmt.Errorf("%w: %q", ErrNoMap, mapName)
 	}
-	// A name that starts with "_" is never a published map's.
-	a := w.area(fmt.Sprintf("_%d/%s", w.lastArea+1, source.data.Name))
+	// A name that starts with "_" is never a published map's. The tick keeps one
+	// that a game has saved from meaning another instance after a restart.
+	a := w.area(fmt.Sprintf("_%d.%d/%s", w.tick, w.lastArea+1, source.data.Name))
 	a.terrain, a.instance, a.openUntil = source.terrain, true, w.tick+instanceWait
 	tx.onUndo = append(tx.onUndo, func() { w.dropArea(a) })
 	w.later(func() { w.mayBeVacant(a) })

@@ -10,9 +10,9 @@ const (
 	// sightMargin is how much further than Sight an entity must go to be lost.
 	sightMargin = move.Unit / 4
 
-	// sweepReach is how far beyond Sight an entity may be, and yet have passed
-	// through it during one tick.
-	sweepReach = 4 * move.Unit
+	// maxSweep bounds how far beyond Sight an entity may be, and yet be seen for
+	// having passed through it during this tick.
+	maxSweep = 64 * move.Unit
 )
 
 // mind is what an entity with a Behavior has while it is awake.
@@ -43,6 +43,14 @@ func (w *World) wake(e *Entity) {
 
 // act lets the entities that are awake look and think.
 func (w *World) act() {
+	if len(w.awake) == 0 {
+		return
+	}
+	for _, e := range w.changed {
+		if a, reach := e.area, w.sweep(e); a != nil && (a.sweptAt != w.tick || reach > a.sweep) {
+			a.sweep, a.sweptAt = reach, w.tick
+		}
+	}
 	for _, e := range w.awake {
 		b := e.behavior
 		if b.Sight > 0 {
@@ -79,7 +87,11 @@ func (w *World) lookAround(e *Entity) {
 	})
 	if awake {
 		moved := m.lookedFrom != e.body.Position || m.lookedIn != e.area
-		e.area.eachZoneNear(e.body.Position, sight+sweepReach, func(z *zone) {
+		reach := sight
+		if e.area.sweptAt == w.tick {
+			reach += e.area.sweep
+		}
+		e.area.eachZoneNear(e.body.Position, reach, func(z *zone) {
 			for i := 0; (moved || z.stirredAt >= m.lookedAt) && i < len(z.entities); i++ {
 				other := z.entities[i]
 				if other != e && other.mark != w.lastMark && (w.passed(other, e, sight) || w.passed(e, other, sight)) {
@@ -104,6 +116,16 @@ func (w *World) lookAround(e *Entity) {
 	}
 }
 
+// sweep returns how far an entity may have come, if this tick confirmed several
+// ticks of its record at once, as it does after a lost packet.
+func (w *World) sweep(e *Entity) int32 {
+	m := e.motion
+	if m == nil || m.sweptAt != w.tick || m.swept < 2 {
+		return 0
+	}
+	return int32(min(m.swept*int64(e.body.Speed)+move.Unit, maxSweep))
+}
+
 // passed reports whether a mover is within reach of another entity, or was at
 // any of the several ticks of its record that this tick confirmed.
 func (w *World) passed(mover, other *Entity, reach int32) bool {
@@ -111,10 +133,10 @@ func (w *World) passed(mover, other *Entity, reach int32) bool {
 	if near(mover.body.Position, at, reach) {
 		return true
 	}
-	if m == nil || m.sweptAt != w.tick || !near(mover.body.Position, at, reach+sweepReach) {
+	if sweep := w.sweep(mover); sweep == 0 || !near(mover.body.Position, at, reach+sweep) {
 		return false
 	}
-	for back := int64(1); back < m.swept; back++ {
+	for back := int64(1); back < m.swept && m.tick-back >= m.track.Legs[0].Tick; back++ {
 		if near(m.track.At(m.tick-back), at, reach) {
 			return true
 		}

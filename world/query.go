@@ -30,6 +30,18 @@ func (tx *Tx) OwnedBy(character *Entity) []*Entity { return sortedByID(tx.w.owne
 // too slow for each tick.
 func (tx *Tx) All() []*Entity { return slices.SortedFunc(maps.Values(tx.w.entities), byID) }
 
+// OnMap returns the entities on a map or in an instance, oldest first. Like Near,
+// it leaves out offline characters and listeners.
+func (tx *Tx) OnMap(name string) (found []*Entity) {
+	if a := tx.w.areas[name]; a != nil {
+		for _, z := range a.zones {
+			found = append(found, z.entities...)
+		}
+	}
+	slices.SortFunc(found, byID)
+	return found
+}
+
 func byID(a, b *Entity) int { return cmp.Compare(a.id, b.id) }
 
 func sortedByID(list []*Entity) []*Entity { return slices.SortedFunc(slices.Values(list), byID) }

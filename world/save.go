@@ -1,6 +1,7 @@
 package world
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/everacre/everacre/world/move"
@@ -14,8 +15,8 @@ const (
 	saveAll
 )
 
-// sourceSeparator joins a map's name and an object's id in Record.Source. No
-// file name holds it.
+// sourceSeparator joins the map's name, the object's id and its centre in
+// Record.Source. No file name holds it.
 const sourceSeparator = "\x00"
 
 // Load adds a saved entity, at rest. Load all before the first map or tick, and
@@ -29,9 +30,8 @@ func (w *World) Load(r Record) {
 	if r.Map != "" {
 		e.area = w.area(r.Map)
 	}
-	if mapName, object, ok := strings.Cut(r.Source, sourceSeparator); ok {
-		e.origin, e.object = w.area(mapName), object
-		e.origin.spawned[object] = e
+	if e.origin = w.originOf(r); e.origin != nil {
+		e.origin.area.spawned[e.origin.object] = e
 	}
 	w.reindex(e)
 	e.told.owner, e.told.components = e.ownerID(), e.components
@@ -94,10 +94,25 @@ func (w *World) Saved() {
 }
 
 func (e *Entity) source() string {
-	if e.origin == nil || e.origin.instance {
+	o := e.origin
+	if o == nil || o.area.instance {
 		return ""
 	}
-	return e.origin.name + sourceSeparator + e.object
+	return o.area.name + sourceSeparator + o.object + sourceSeparator + fmt.Sprint(o.centre.X, o.centre.Y)
+}
+
+// originOf reads what source wrote.
+func (w *World) originOf(r Record) *origin {
+	mapName, object, ok := strings.Cut(r.Source, sourceSeparator)
+	if !ok {
+		return nil
+	}
+	o := &origin{area: w.area(mapName), object: object}
+	if i := strings.LastIndex(object, sourceSeparator); i >= 0 {
+		o.object = object[:i]
+		_, _ = fmt.Sscan(object[i+1:], &o.centre.X, &o.centre.Y) // failing that, the object seems to have moved
+	}
+	return o
 }
 
 func (e *Entity) record() Record {

@@ -90,8 +90,8 @@ func (tx *Tx) bear(e *Entity, a *area, at move.Vec) (*Entity, error) {
 }
 
 // spawnObjects gives each of an area's spawning objects its one entity, and
-// removes the entities of objects that are gone. Old is the area's last terrain.
-func (w *World) spawnObjects(a *area, old *terrain) {
+// removes the entities of objects that are gone.
+func (w *World) spawnObjects(a *area) {
 	wanted := map[string]bool{}
 	for _, id := range a.data.Rules.Spawns {
 		object, e := a.objects[id], a.spawned[id]
@@ -101,8 +101,12 @@ func (w *World) spawnObjects(a *area, old *terrain) {
 		case e == nil || e.exists && (e.kind != object.Type || e.name != object.Name):
 			w.dropSpawned(a, id)
 			w.hook("spawn of "+object.Type, func(tx *Tx) error { return tx.spawnObject(a, object) })
-		case e.exists && e.area == a && old != nil && old.objects[id] != nil && centre(old.objects[id]) != centre(object):
-			w.hook("moving a spawn", func(*Tx) error { e.place(a, centre(object)); return nil })
+		case e.exists && e.origin.centre != centre(object):
+			e.origin.centre = centre(object)
+			w.markUnsaved(e, saveAll)
+			if e.area == a {
+				w.hook("moving a spawn", func(*Tx) error { e.place(a, e.origin.centre); return nil })
+			}
 		}
 	}
 	var gone []string
@@ -121,7 +125,8 @@ func (tx *Tx) spawnObject(a *area, object *patch.Entity) error {
 	if object.Type == PlayerKind || len(object.Type) > maxLabel || len(object.Name) > maxLabel {
 		return fmt.Errorf("object %s of %s cannot spawn: its type is %q, or its type or name is over %d bytes", object.ID, a.name, PlayerKind, maxLabel)
 	}
-	e, err := tx.bear(&Entity{kind: object.Type, name: object.Name, origin: a, object: object.ID}, a, centre(object))
+	from := &origin{a, object.ID, centre(object)}
+	e, err := tx.bear(&Entity{kind: object.Type, name: object.Name, origin: from}, a, from.centre)
 	if err == nil {
 		tx.w.later(func() { a.spawned[object.ID] = e })
 	}

@@ -90,7 +90,7 @@ func (w *World) crossAreas(e *Entity, a *area) {
 		return
 	}
 	p := e.player
-	var now []trigger
+	now := w.inside[:0]
 	if a != nil {
 		for _, t := range a.triggersAt(e.body.Position) {
 			if t.warp == nil && contains(t.shape, e.body.Position) {
@@ -98,8 +98,12 @@ func (w *World) crossAreas(e *Entity, a *area) {
 			}
 		}
 	}
+	w.inside = now
 	before, sameMap := p.inside, p.insideArea == a
-	p.inside, p.insideArea = now, a
+	if sameMap && slices.Equal(before, now) {
+		return
+	}
+	p.inside, p.insideArea = slices.Clone(now), a
 	run := func(name string, hooks []func(*Tx, *Entity, patch.Entity) error, these, others []trigger) {
 		for _, t := range these {
 			if sameMap && slices.ContainsFunc(others, func(o trigger) bool { return o.shape.ID == t.shape.ID }) {

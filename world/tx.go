@@ -11,6 +11,12 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
+// maxAfterSave bounds the hooks that wait, as they do while the disk is full.
+const maxAfterSave = 100_000
+
+// errExited stands for a hook that ends its goroutine, as a failing test does.
+var errExited = errors.New("the hook did not return")
+
 // Tx is a hook's handle on the world. It and the entities that it gives must be
 // used only in hooks; keep an entity's ID for later.
 type Tx struct {
@@ -35,7 +41,7 @@ func (w *World) Run(f func(*Tx) error) (err error) {
 	if tx.open {
 		panic("world: Run was called inside a hook; use the hook's Tx")
 	}
-	tx.open = true
+	tx.open, err = true, errExited
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
@@ -125,7 +131,10 @@ func (tx *Tx) Now() time.Time { return time.UnixMilli(tx.w.tick * move.TickMilli
 func (tx *Tx) Rand() *rand.Rand { return tx.w.random }
 
 // AfterSave runs a hook once the changes made so far are on disk, and asks for
-// them to be written at once.
+// them to be written at once. It panics if 100,000 are waiting already.
 func (tx *Tx) AfterSave(hook func(*Tx) error) {
+	if len(tx.w.afterSave) >= maxAfterSave {
+		panic(fmt.Sprintf("world: %d hooks are waiting for a save already", maxAfterSave))
+	}
 	tx.w.later(func() { tx.w.afterSave = append(tx.w.afterSave, hook) })
 }

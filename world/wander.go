@@ -12,8 +12,8 @@ func Wander(radius, speed float64) Behavior {
 				return nil
 			}
 			to := self.Position()
-			if object, ok := self.Object(); ok {
-				to = centre(&object).Point()
+			if home, ok := self.Home(); ok && home.Map == self.Place().Map {
+				to = home.Point
 			}
 			to.X += (2*tx.Rand().Float64() - 1) * radius
 			to.Y += (2*tx.Rand().Float64() - 1) * radius

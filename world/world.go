@@ -51,7 +51,8 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// World is a realm's state. One goroutine may use it at a time.
+// World is a realm's state. One goroutine may use it at a time. Its methods are
+// the server's; a game calls them only in tests.
 type World struct {
 	game    *Game
 	options Options
@@ -87,6 +88,7 @@ type World struct {
 	out      feed.Tick
 	handles  handles
 	lastMark uint64
+	inside   []trigger // reused by crossAreas
 
 	afterSave, afterThisSave []func(*Tx) error
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/everacre/everacre/api/internal/names"
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
@@ -70,7 +71,7 @@ func (c *Client) Play(ctx context.Context, name string, options Options) (*Conn,
 		return nil, err
 	}
 	for _, character := range characters {
-		if name == "" || strings.EqualFold(character.Name, name) {
+		if name == "" || names.Key(character.Name) == names.Key(strings.TrimSpace(name)) {
 			return c.Enter(ctx, character.ID, options)
 		}
 	}
