@@ -1,0 +1,2 @@
+spawn:
+  types: [coin, gem, guard]
