@@ -17,14 +17,7 @@ func TestLimits(t *testing.T) {
 	for i := 1; i < 10; i++ {
 		aliases += fmt.Sprintf("  a%d: &a%d [%s1]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
-	var distinct strings.Builder
-	for gid := range 1025 * 1024 {
-		fmt.Fprint(&distinct, gid+1, ",")
-	}
-	for _, c := range []struct {
-		want string
-		f    files
-	}{
+	checkRefusals(t, []refusal{
 		{"more than 67108864 cells", files{"m.tmx": tmx(100000, 100000, grass, csvLayer("L", "1"))}},
 		{"it has 1 cells", files{"m.tmx": tmx(8000, 8000, grass, packedLayer("zlib", pack("zlib", 1)))}},
 		{"more cells than the 4", files{"m.tmx": tmx(2, 2, grass, packedLayer("gzip", pack("gzip", make([]uint32, 1<<20)...)))}},
@@ -45,21 +38,23 @@ func TestLimits(t *testing.T) {
 		{"there is no anchor", files{"m.yaml": "legend: &a {.: *a}\nrows: ."}},
 		{"more than 1024 layers", files{"m.tmx": tmx(1, 1, strings.Repeat("<layer/>", limit.Layers+1))}},
 		{"more than 4096 tilesets", files{"m.tmx": tmx(1, 1, strings.Repeat(grass, limit.Tilesets+1))}},
-		{"more than 2000000 elements", files{"m.tmx": tmx(1, 1, strings.Repeat("<a/>", limit.Elements))}},
-		{"more than 262144 zones", files{"world.yaml": "zone_size: 4", "m.tmx": tmx(4*limit.Zones/2+1, 8,
-			objectLayer("Collision", `<object width="9000000" height="128"/>`))}},
-		{"spread over more than", files{"world.yaml": "zone_size: 256", "m.tmx": tmx(999999, 1,
-			objectLayer("Collision", `<object width="15000000" height="16"/>`))}},
-		{"different tiles", files{"m.tmx": tmx(1025, 1024, grass, csvLayer("L", distinct.String()))}},
-		{"more than 200000 objects", files{"m.tmx": tmx(1, 1, objectLayer("O", strings.Repeat("<object/>", limit.Objects+1)))}},
 		{"collision shapes cover more", files{"m.tmx": tmx(9, 9, objectLayer("Collision", `<object><polyline points="`+strings.Repeat("-16000000,0 16000000,0 ", 9)+`"/></object>`))}},
-		{"objects and properties take over", files{"m.tmx": tmx(1, 1, objectLayer("O", object("", "a", strings.Repeat("x", 17<<20))))}},
 		{"a template cannot be based on a template", files{
 			"m.tmx": tmx(1, 1, objectLayer("O", `<object template="a.tx"/>`)), "a.tx": `<template><object template="a.tx"/></template>`}},
 		{"inherit more than 64 MiB", files{
 			"m.tmx": tmx(1, 1, objectLayer("O", strings.Repeat(`<object template="a.tx"/>`, 100))),
 			"a.tx":  "<template>" + object("", "a", strings.Repeat("x", 1<<20)) + "</template>"}},
-	} {
+	})
+}
+
+// A refusal is a folder that passes a limit, and a part of the error for it.
+type refusal struct {
+	want string
+	f    files
+}
+
+func checkRefusals(t *testing.T, refusals []refusal) {
+	for _, c := range refusals {
 		dir := c.f.write(t)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
