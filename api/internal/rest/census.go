@@ -25,12 +25,11 @@ func (r *realmRoutes) census(c echo.Context) error {
 		if !slices.Contains(tx.Maps(), name) {
 			return notFound("there is no map %.200q; name one as ?map=NAME", name)
 		}
-		for _, e := range tx.All() {
-			if at := e.Place(); at.Map == name && (e.Account() == "" || e.Online()) {
-				if total++; total <= maxListedEntities {
-					list = append(list, listed{e.ID(), e.Kind(), e.Name(), at.X, at.Y})
-				}
-			}
+		found := tx.OnMap(name)
+		total = len(found)
+		for _, e := range found[:min(total, maxListedEntities)] {
+			at := e.Position()
+			list = append(list, listed{e.ID(), e.Kind(), e.Name(), at.X, at.Y})
 		}
 		return nil
 	})
