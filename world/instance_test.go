@@ -90,3 +90,13 @@ func TestAnInstanceFollowsItsMapAndKeepsItsOwnWarps(t *testing.T) {
 	want(t, "place", ada.Place(), at(name, 90, 90))
 	want(t, "entities", len(r.all()), 1)
 }
+
+func TestATakeoverStaysInTheInstance(t *testing.T) {
+	r := newRig(t, newGame(), dungeon())
+	ada := r.join("Ada")
+	name := r.openFor(ada)
+	r.Leave(ada.ID())
+	r.check(r.Join(ada.ID()))
+	want(t, "open", r.isOpen(name), true)
+	want(t, "place", ada.Place(), at(name, 20, 21))
+}
