@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,9 +22,34 @@ type ears struct {
 	epoll int
 	done  sync.WaitGroup
 
-	mu      sync.RWMutex
-	sockets map[int32]func(now int64, datagram []byte)
-	closed  bool
+	sockets sync.Map // of *socket, by descriptor
+	closed  atomic.Bool
+}
+
+// socket is one bot's. Its lock keeps a late call from a reused descriptor.
+type socket struct {
+	mu      sync.Mutex
+	fd      int // -1 once closed
+	receive func(now int64, datagram []byte)
+}
+
+func (s *socket) read(buffer []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return unix.Read(s.fd, buffer)
+}
+
+func (s *socket) send(datagram []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, _ = unix.Write(s.fd, datagram) // a failure is a loss like any other
+}
+
+func (s *socket) hangUp() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	unix.Close(s.fd)
+	s.fd = -1
 }
 
 func newEars(now func() int64) (*ears, error) {
@@ -31,27 +57,24 @@ func newEars(now func() int64) (*ears, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &ears{now: now, epoll: epoll, sockets: map[int32]func(int64, []byte){}}
+	e := &ears{now: now, epoll: epoll}
 	e.done.Go(e.listen)
 	return e, nil
 }
 
 func (e *ears) listen() {
 	events, buffer := make([]unix.EpollEvent, 256), make([]byte, wire.MaxDatagram+1)
-	for closed := false; !closed; {
+	for !e.closed.Load() {
 		ready, _ := unix.EpollWait(e.epoll, events, 0)
-		e.mu.RLock()
 		now := e.now()
 		for _, event := range events[:max(ready, 0)] {
-			if receive := e.sockets[event.Fd]; receive != nil {
-				if n, err := unix.Read(int(event.Fd), buffer); err == nil {
-					receive(now, buffer[:n])
-				}
+			found, _ := e.sockets.Load(event.Fd)
+			s := found.(*socket)
+			if n, err := s.read(buffer); err == nil {
+				s.receive(now, buffer[:n])
 			}
 		}
-		closed = e.closed
-		e.mu.RUnlock()
-		if ready <= 0 {
+		if ready < len(events) {
 			time.Sleep(listenWait)
 		}
 	}
@@ -73,33 +96,16 @@ func (e *ears) dial(server *net.UDPAddr, receive func(now int64, datagram []byte
 	if err = errors.Join(err, dupErr); err != nil {
 		return nil, nil, err
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	s := &socket{fd: fd, receive: receive}
+	e.sockets.Store(int32(fd), s)
 	if err := unix.EpollCtl(e.epoll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(fd)}); err != nil {
 		return nil, nil, errors.Join(err, unix.Close(fd))
 	}
-	e.sockets[int32(fd)] = receive
-	open := true // a datagram that was held back must not go to a reused descriptor
-	send = func(datagram []byte) {
-		e.mu.RLock()
-		defer e.mu.RUnlock()
-		if open {
-			_, _ = unix.Write(fd, datagram)
-		}
-	}
-	return send, func() {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		open = false
-		delete(e.sockets, int32(fd))
-		unix.Close(fd)
-	}, nil
+	return s.send, s.hangUp, nil
 }
 
 func (e *ears) close() {
-	e.mu.Lock()
-	e.closed = true
-	e.mu.Unlock()
+	e.closed.Store(true)
 	e.done.Wait()
 	unix.Close(e.epoll)
 }

@@ -64,6 +64,9 @@ type Options struct {
 
 	// OnPhase, if set, is called as each phase begins.
 	OnPhase func(Phase)
+	// OnTick, if set, is called at each tick of the measurement with where every
+	// bot really is. It must be quick, and must not keep the list.
+	OnTick func(positions []move.Point)
 }
 
 type swarm struct {
@@ -179,6 +182,7 @@ func (s *swarm) measure(ctx context.Context) (result Result, err error) {
 
 // step moves every bot once in each of the server's ticks.
 func (s *swarm) step(ctx context.Context) {
+	var positions []move.Point
 	for ctx.Err() == nil {
 		s.mu.Lock()
 		for _, m := range s.members {
@@ -189,6 +193,13 @@ func (s *swarm) step(ctx context.Context) {
 		}
 		if s.judge != nil {
 			s.judge.Look(s.now())
+		}
+		if s.judge != nil && s.OnTick != nil {
+			positions = positions[:0]
+			for _, m := range s.members {
+				positions = append(positions, m.bot.Position())
+			}
+			s.OnTick(positions)
 		}
 		wait := int64(move.TickMillis)
 		if s.clock != nil {
