@@ -62,27 +62,3 @@ func BenchmarkTenThousandGuests(b *testing.B) {
 		}))
 	}
 }
-
-// BenchmarkStartWithAMillionEntities is the time that New takes.
-func BenchmarkStartWithAMillionEntities(b *testing.B) {
-	config := testConfig(b)
-	s := runServer(b, New, config)
-	for range 20 {
-		check(b, s.Do(b.Context(), func(tx *world.Tx) error {
-			for i := range 50_000 {
-				e, err := tx.Spawn(world.Spawn{Kind: "coin", At: world.Place{Map: "village", Point: world.Point{X: float64(i % 64), Y: float64(i % 47)}}})
-				if err == nil {
-					err = e.SetComponent("coin", []byte(`{"worth":5}`))
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		}))
-	}
-	s.stop()
-	for b.Loop() {
-		runServer(b, New, config).stop()
-	}
-}

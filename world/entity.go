@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/feed"
@@ -164,7 +165,7 @@ func (e *Entity) Remove() {
 	if !e.exists {
 		return
 	}
-	for _, item := range sortedByID(e.w.owned[e.id]) {
+	for _, item := range slices.Backward(slices.Clone(e.w.owned[e.id])) {
 		if item.area == nil || item.back != nil && item.back.area == nil {
 			item.Remove()
 		} else {

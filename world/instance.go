@@ -45,7 +45,7 @@ func (tx *Tx) CloseInstance(name string) {
 	if a == nil || !a.instance {
 		return
 	}
-	for _, e := range sortedByID(a.guests) {
+	for _, e := range slices.Backward(slices.Clone(a.guests)) {
 		if e.back == nil {
 			e.Remove()
 		} else {

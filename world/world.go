@@ -13,6 +13,7 @@ package world
 import (
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
@@ -152,8 +153,16 @@ func keep(list []*Entity, f func(*Entity) bool) []*Entity {
 	return kept
 }
 
+// without takes an entity from a list whose order does not matter. It is quickest
+// for the last, so empty a list backward.
 func without(list []*Entity, gone *Entity) []*Entity {
-	return keep(list, func(e *Entity) bool { return e != gone })
+	for i, e := range slices.Backward(list) {
+		if last := len(list) - 1; e == gone {
+			list[i], list[last] = list[last], nil
+			return list[:last]
+		}
+	}
+	return list
 }
 
 func emptied[T any](list []T) []T {

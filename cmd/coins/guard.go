@@ -9,7 +9,8 @@ import (
 const guardSight = 5
 
 func addGuard(game *world.Game) {
-	game.Define("guard", world.Behavior{
+	// The stock browser client draws the kind "npc" as a person.
+	game.Define("npc", world.Behavior{
 		OnSpawn: func(_ *world.Tx, guard *world.Entity) error {
 			guard.SetSpeed(3)
 			return nil

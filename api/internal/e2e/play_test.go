@@ -13,12 +13,14 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/everacre/everacre/api"
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
+	"github.com/everacre/everacre/world/move"
 )
 
 // sdkPlayer is a guest who plays through the Go SDK.
@@ -225,6 +227,35 @@ func TestMessagesLargerThanADatagram(t *testing.T) {
 		expect(ada, answer, strings.ToUpper(text))
 		expect(bo, shout, text)
 	}
+}
+
+func TestARecordedPathAPoseAndACrash(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "world")
+	server := apptest.Start(t, "serve", dir)
+	ada, bo := playAs(t, client.New(server.URL), "Ada", nil), playAs(t, client.New(server.URL), "Bo", nil)
+	start, began := ada.Me().Position, time.Now()
+	goal := start.Add(world.Point{X: 2})
+	ada.SetPose(move.Pose{Animation: 7})
+	seen := func() bool {
+		ada.Record(start.Add(world.Point{X: min(4*time.Since(began).Seconds(), 2)}))
+		e, _ := bo.Entity(ada.ID())
+		place, _ := client.Get(e, world.Location)
+		return place.Map == "village" && place.Distance(goal) < 0.1 && e.Animation == 7
+	}
+	apptest.Eventually(t, "Bo sees her pose at the end of the path", seen)
+
+	// Nobody says goodbye, so the clients must notice the silence.
+	server.Kill()
+	ada.await("the loss", func(e client.Event) bool { return e.Kind == client.Reconnecting })
+	if err := client.Send(ada.Conn, world.Chat, world.ChatLine{Text: "hello?"}); !errors.Is(err, client.ErrReconnecting) {
+		t.Errorf("sending with no server: %v", err)
+	}
+	apptest.Start(t, "serve", dir, "--http", strings.TrimPrefix(server.URL, "http://"))
+	for _, p := range []sdkPlayer{ada, bo} {
+		p.await("the return", func(e client.Event) bool { return e.Kind == client.Reconnected })
+	}
+	apptest.Eventually(t, "Bo sees the same again", seen)
 }
 
 func TestATakeoverInAnInstanceAndAKick(t *testing.T) {

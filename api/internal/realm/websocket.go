@@ -81,7 +81,7 @@ func (r *Realm) claim(ticket string, p *pipe) (*live.Session, error) {
 }
 
 func (r *Realm) carry(ctx context.Context, conn *websocket.Conn, session *live.Session, p *pipe) {
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(wire.MaxPacket)
 	go func() {
 		for packet := range p.packets {

@@ -17,4 +17,4 @@ rows: |
 entities:
   - {id: ruby, type: gem, name: Ruby, x: 2, y: 2, props: {_carats: 3}}
   - {id: opal, type: gem, name: Opal, x: 20, y: 6, props: {_carats: 8}}
-  - {id: rook, type: guard, name: Rook, x: 19, y: 2}
+  - {id: rook, type: npc, name: Rook, x: 19, y: 2}

@@ -1,2 +1,2 @@
 spawn:
-  types: [coin, gem, guard]
+  types: [coin, gem, npc]
