@@ -15,6 +15,7 @@ type player struct {
 	complete int64      // its record is whole up to this tick
 	velocity move.Vec   // that it asks for
 	pose     move.Pose  // that it last asked for
+	stirred  bool       // it has asked for a pose, or to move
 	shown    int64
 
 	epoch      uint32 // counts corrections
@@ -47,9 +48,10 @@ func (w *World) Join(id ID) error {
 	case e.area.terrain == nil && w.startArea() == nil:
 		return ErrNoMap
 	}
-	e.player = &player{slot: len(w.players), isNew: true}
+	e.player = &player{slot: len(w.players), isNew: true, pose: move.Pose{Facing: e.pose.Facing}}
 	w.players = append(w.players, e)
 	w.hook("placing a player", func(*Tx) error {
+		e.SetPose(e.player.pose) // a lost session may have left it running
 		e.rescue()
 		e.place(e.area, e.body.Position)
 		return nil
@@ -131,7 +133,9 @@ func (w *World) confirm(e *Entity) {
 		played := 0
 		for ; played < len(p.queue) && p.queue[played].Tick <= m.tick; played++ {
 			leg := p.queue[played]
-			if p.velocity = leg.Velocity; leg.Pose != p.pose {
+			// A new session's first leg leaves the character looking as it last did.
+			p.stirred = p.stirred || leg.Velocity != move.Vec{} || leg.Pose != move.Pose{}
+			if p.velocity = leg.Velocity; p.stirred && leg.Pose != p.pose {
 				p.pose, e.pose = leg.Pose, leg.Pose
 				w.markUnsaved(e, savePlacement)
 			}

@@ -131,7 +131,7 @@ func (w *World) countCrowds() {
 			v.level = v.promised
 		case v.level+1 < feed.Levels && w.crowded(e, v.sight.View):
 			v.promised++
-		case v.level > 0 && e.area.count(span(e, v.level-1, feed.View{})) < (w.options.Crowd+1)/2:
+		case v.level > 0 && e.area.count(span(e, v.level-1, v.wide)) < (w.options.Crowd+1)/2:
 			v.level--
 			v.promised--
 		default:

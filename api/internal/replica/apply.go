@@ -128,7 +128,7 @@ func (r *Replica) applyNumber(op wire.Op, n uint64) error {
 			return wire.ErrMalformed
 		}
 	case wire.OpWelcome:
-		r.Self = n
+		r.Self, r.delay = n, newDelay(r.clock.trip)
 		r.clock.anchor(b.now, b.tick*move.TickMillis)
 	case wire.OpPace:
 		r.report = int64(min(max(n, 1), feed.Window)) * move.TickMillis

@@ -27,9 +27,12 @@ type delay struct {
 	readAt, judgedAt, forgotAt int64
 }
 
-func newDelay() delay {
-	d := delay{current: firstDelay, target: firstDelay}
-	d.legs[firstDelay/delayStep-1] = 2 // so that the first few legs do not decide alone
+// newDelay guesses that others' networks are like the player's, and that a
+// slower one also loses more.
+func newDelay(roundTrip float64) delay {
+	steps := int(min(firstDelay+1.5*roundTrip, mostDelay) / delayStep)
+	d := delay{current: float64(steps * delayStep), target: float64(steps * delayStep)}
+	d.legs[steps-1] = 2 // so that the first few legs do not decide alone
 	return d
 }
 

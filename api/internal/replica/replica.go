@@ -70,7 +70,7 @@ type Replica struct {
 func New(now int64) *Replica {
 	return &Replica{
 		Zones: map[patch.Coord]feed.ZoneVersion{}, Entities: map[uint64]*Entity{}, Owned: map[uint64]Components{},
-		link: wire.NewLink(now, receiveLimit), delay: newDelay(), batch: batch{handles: map[uint32]*Entity{}},
+		link: wire.NewLink(now, receiveLimit), delay: newDelay(0), batch: batch{handles: map[uint32]*Entity{}},
 	}
 }
 

@@ -72,7 +72,11 @@ func (p *puppet) ride(rider []byte) {
 // claim says that it moved at a velocity between two ticks, counted from now.
 func (p *puppet) claim(from, to int64, velocity move.Vec) {
 	now := p.sim.Now / move.TickMillis
-	p.ride(wire.AppendInput(nil, &feed.Input{Epoch: p.epoch, Complete: now + to, Legs: []move.Leg{{Tick: now + from, Velocity: velocity}}}))
+	in := feed.Input{Epoch: p.epoch, Complete: now + to}
+	for tick := from; tick < min(to, from+feed.MaxInputLegs); tick++ {
+		in.Legs = append(in.Legs, move.Leg{Tick: now + tick, Velocity: velocity})
+	}
+	p.ride(wire.AppendInput(nil, &in))
 }
 
 // corridor is a map with a wall, one tile thick, all the way across at an x.

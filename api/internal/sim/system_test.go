@@ -1,0 +1,211 @@
+package sim
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"hash/fnv"
+	"log/slog"
+	"regexp"
+	"runtime/debug"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/everacre/everacre/api/internal/bots"
+	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world"
+	"github.com/everacre/everacre/world/move"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 0, "the whole system's first seed")
+	seeds     = flag.Uint64("seeds", 20, "how many seeds of the whole system to run")
+	trace     = flag.Bool("trace", false, "print what the whole system's seeds do")
+)
+
+func TestWholeSystem(t *testing.T) {
+	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
+		if _, err := runSystem(seed); err != nil {
+			failures++
+			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/sim -run 'WholeSystem$' -seed %d -seeds 1 -trace", seed, err, seed)
+		}
+	}
+}
+
+func TestWholeSystemRepeatsExactly(t *testing.T) {
+	first, _ := runSystem(7)
+	again, _ := runSystem(7)
+	other, _ := runSystem(8)
+	if first != again || first == other {
+		t.Errorf("seed 7 gave %x and %x, and seed 8 gave %x", first, again, other)
+	}
+}
+
+// system is a realm, its game and its players, to which things happen at random.
+type system struct {
+	*rig
+	quiet      bool
+	characters []world.ID
+	withdrawn  map[string]*world.MapData
+
+	tokens   int
+	entitled map[string]map[world.ID]bool // who may be sent each private token
+	dismiss  map[*Client]bool             // clients that have a reason to be gone
+	log      bytes.Buffer
+}
+
+type failure struct{ error }
+
+func (*system) Helper()                           {}
+func (*system) Fatalf(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) }
+
+// runSystem returns a digest of what every client sent and was told.
+func runSystem(seed uint64) (digest uint64, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			if err, _ = cause.(error); !errors.As(err, new(failure)) {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}
+	}()
+	s := &system{withdrawn: map[string]*world.MapData{}, entitled: map[string]map[world.ID]bool{}, dismiss: map[*Client]bool{}}
+	s.rig = newRig(s, Options{
+		Seed: seed, Game: s.game(), Crowd: 12, Maps: systemMaps(), Log: slog.New(slog.NewTextHandler(&s.log, nil)),
+		Start: epoch + int64(seed*7919%65536)*move.TickMillis,
+	})
+	for range 12 {
+		s.characters = append(s.characters, s.character(s.somewhere()))
+	}
+	s.Save()
+	for _, id := range s.characters[:9] {
+		s.play(id)
+	}
+	for range 3 {
+		s.quiet = false
+		for end := s.Now + 5000; s.Now < end; s.Run(s.Random.Int64N(80) * s.Random.Int64N(3)) {
+			s.happen()
+		}
+		s.calm()
+	}
+	hash := fnv.New64()
+	for _, c := range s.clients {
+		fmt.Fprint(hash, c.Sent, c.Received, c.Log)
+	}
+	return hash.Sum64(), nil
+}
+
+func systemMaps() []*world.MapData {
+	field := Painted(NewMap("field", patch.Rect{X: -70, Y: -40, Width: 170, Height: 110}), true, patch.Rect{X: 3, Y: -8, Width: 1, Height: 20})
+	field.Rules.StartRank = 1
+	field.Rules.Walls = []patch.Rect{{X: -6, Y: 3, Width: 5, Height: 1}}
+	field.Rules.Warps = []world.Warp{{X: -3, Y: -4, Width: 4, Height: 2, Map: "cave"}, {X: 30, Y: 30, Width: 2, Height: 4, Map: "field", To: &patch.Point{X: -60, Y: -30}}}
+	field.Rules.Neighbours = []world.Neighbour{{Map: "east", Origin: patch.Point{X: 100}}}
+	cave := square("cave", 12)
+	cave.Rules.Warps = []world.Warp{{Width: 12, Height: 3, Map: "field"}}
+	east := square("east", 40)
+	east.Rules.Neighbours = []world.Neighbour{{Map: "field", Origin: patch.Point{X: -100}}}
+	for _, m := range []*world.MapData{field, cave} {
+		m.Rules.Objects = []patch.Entity{{ID: "1", Type: "npc", X: 1, Y: 8}, {ID: "2", Type: "trap", X: 5, Y: 4, Width: 2, Height: 2}}
+		m.Rules.Spawns = []string{"1"}
+	}
+	return []*world.MapData{field, cave, east}
+}
+
+var (
+	errPlanned = errors.New("a planned failure")
+	act        = world.NewMessage[int]("act")
+	whisper    = world.NewMessage[string]("whisper")
+	shout      = world.NewMessage[string]("shout")
+
+	// forbidden matches what no client may get, and what only some may.
+	forbidden = regexp.MustCompile(`SECRET|UNDONE|PRIVATE-\d+`)
+)
+
+func (s *system) game() *world.Game {
+	g := newGame()
+	wander := world.Wander(6, 4)
+	g.Define("npc", world.Behavior{ThinkEvery: time.Second, Think: func(tx *world.Tx, self *world.Entity) error {
+		if s.quiet {
+			return nil
+		}
+		return wander.Think(tx, self)
+	}})
+	change := func(tx *world.Tx, e *world.Entity) error {
+		if s.quiet {
+			return nil
+		}
+		return s.change(tx, e)
+	}
+	g.OnJoin(change)
+	g.OnLeave(change)
+	g.OnEnterArea(func(tx *world.Tx, e *world.Entity, _ patch.Entity) error { return change(tx, e) })
+	act.Handle(g, func(tx *world.Tx, from *world.Entity, _ int) error { return change(tx, from) })
+	return g
+}
+
+// play starts a client, in place of any that the character has.
+func (s *system) play(id world.ID) {
+	for _, old := range s.clients {
+		s.dismiss[old] = s.dismiss[old] || old.ID == id
+	}
+	c := s.connect(id)
+	// An earlier client that misses its dismissal may be first back after a restart.
+	for _, old := range s.clients {
+		s.dismiss[c] = s.dismiss[c] || old != c && old.ID == id && !old.Gone
+	}
+	c.Network, c.Drift = pick(s, []bots.Network{clean, bad, awful}), (s.Random.Float64()-0.5)/50
+	c.OnOp = func(_ wire.Op, body []byte) {
+		if !bytes.ContainsAny(body, "SUP") {
+			return
+		}
+		for _, token := range forbidden.FindAll(body, -1) {
+			if !s.entitled[string(token)][id] {
+				s.Fatalf("the client of %d was sent %s", id, token)
+			}
+		}
+	}
+}
+
+// calm ends all trouble and movement, and waits for every client to be right.
+func (s *system) calm() {
+	if s.quiet = true; s.Hub == nil {
+		s.Start()
+	}
+	for _, c := range s.clients {
+		c.NoUp, c.NoDown, c.OnPoll = false, false, nil
+		if c.Network.Loss > bad.Loss {
+			c.Network = bad
+		}
+		c.steer(0, 0)
+	}
+	s.do(func(tx *world.Tx) {
+		for _, e := range tx.All() {
+			if e.Account() == "" {
+				e.Steer(move.Point{})
+			}
+		}
+	})
+	// A lost session takes a time-out to notice.
+	for right, end := 0, s.Now+wire.Timeout+8000; right < 3; {
+		s.Run(600)
+		if err := s.audit(); err == nil {
+			right++
+		} else if right = 0; s.Now > end {
+			s.must(err)
+		}
+	}
+	for _, c := range s.clients {
+		if c.Gone && (!s.dismiss[c] || c.Closed == wire.Violation) {
+			s.Fatalf("the client of %d is gone, for reason %d %q", c.ID, c.Closed, c.ClosedText)
+		}
+	}
+	for line := range strings.Lines(s.log.String()) {
+		if !strings.Contains(line, errPlanned.Error()) {
+			s.Fatalf("the server logged %s", line)
+		}
+	}
+	s.log.Reset()
+}
