@@ -1,0 +1,50 @@
+/** @import { Admin } from "./admin.js" */
+import { counted, element, find, setText } from "../client/dom.js";
+import { explain } from "./admin.js";
+import { whole } from "./format.js";
+import { List } from "./list.js";
+import { Poll } from "./poll.js";
+
+/** @typedef {{file: string, line: number, what: string, fix: string, warning?: boolean}} ContentProblem */
+
+/** @type {(problem: ContentProblem) => string} */
+const placeOf = ({ file, line }) => (line > 0 ? `${file}:${line}` : file);
+
+/** @param {ContentProblem} problem */
+function row(problem) {
+  const severity = problem.warning ? "warning" : "error";
+  const heading = element("p", {}, element("span", { className: `badge ${severity}` }, severity), element("code", {}, placeOf(problem)));
+  return { node: element("li", { className: "panel" }, heading, element("p", {}, problem.what), element("p", { className: "hint" }, problem.fix)) };
+}
+
+/**
+ * Shows the content's problems: all on their page, and the first error on every page.
+ * @param {Admin} admin
+ * @returns {() => void} refreshes them
+ */
+export function showProblems(admin) {
+  /** @type {List<ContentProblem>} */
+  const list = new List("#problem-list", { name: "problem", empty: "", key: (problem) => JSON.stringify(problem), row });
+  const summary = find("#problem-summary");
+
+  async function load() {
+    /** @type {ContentProblem[]} */
+    const problems = (await admin.get("/v1/admin/problems")).problems ?? [];
+    const errors = problems.filter(({ warning }) => !warning);
+    const warnings = problems.filter(({ warning }) => warning);
+    list.show([...errors, ...warnings]);
+
+    const outcome = errors.length > 0 ? "Players keep the last good version of a map that has an error." : "Every map is published.";
+    setText(summary, `${counted(errors.length, "error")} and ${counted(warnings.length, "warning")}. ${outcome}`);
+    Object.assign(find("#problem-count"), {
+      hidden: problems.length === 0,
+      className: `badge ${errors.length > 0 ? "error" : "warning"}`,
+      textContent: whole(errors.length || warnings.length),
+    });
+    const banner = find("#latest-problem");
+    banner.hidden = errors.length === 0;
+    setText(banner, errors.length > 0 ? `Not published · ${placeOf(errors[0])}: ${errors[0].what}` : "");
+  }
+
+  return new Poll(load, (error) => setText(summary, explain(error))).now;
+}
