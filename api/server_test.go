@@ -352,4 +352,13 @@ func TestListingAMapsEntities(t *testing.T) {
 		t.Errorf("%d listed of %d, after %d", len(got.Entities), got.Total, before.Total)
 	}
 	s.expect(404, "GET /v1/admin/entities?map=none", apptest.AdminToken, "")
+
+	var instance string
+	check(t, s.Apply(func(tx *world.Tx) (err error) {
+		instance, err = tx.OpenInstance("village")
+		return err
+	}))
+	if got := s.expect(200, "GET /v1/admin/entities?map="+instance, apptest.AdminToken, ""); !strings.Contains(got, `"npc"`) {
+		t.Errorf("an instance lists %s, want its own npcs", got)
+	}
 }

@@ -229,7 +229,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
   /v1/admin/entities:
     get:
-      summary: What is on a map now, without offline characters.
+      summary: What is on a map or in an instance now, without offline characters.
       security: [{admin: []}]
       parameters:
         - {name: map, in: query, schema: {type: string}}

@@ -22,10 +22,10 @@ func (r *realmRoutes) census(c echo.Context) error {
 	}
 	name, list, total := c.QueryParam("map"), []listed{}, 0
 	err := r.Realm.Apply(func(tx *world.Tx) error {
-		if !slices.Contains(tx.Maps(), name) {
+		found := tx.OnMap(name) // an instance is not among the maps
+		if len(found) == 0 && !slices.Contains(tx.Maps(), name) {
 			return notFound("there is no map %.200q; name one as ?map=NAME", name)
 		}
-		found := tx.OnMap(name)
 		total = len(found)
 		for _, e := range found[:min(total, maxListedEntities)] {
 			at := e.Position()
