@@ -158,7 +158,7 @@ export class MapsPage {
     this.#picture.setEntities(entities, wait);
     this.#entities.show(entities);
     const players = entities.filter(({ kind }) => kind === "player").length;
-    const all = `${counted(players, "player")} · ${counted(entities.length - players, "other")}`;
+    const all = counted(players, "player") + (entities.length > players ? ` · ${counted(entities.length - players, "other")}` : "");
     setText(find("#map-title span"), total > entities.length ? `${whole(entities.length)} of ${whole(total)} entities` : all);
     return wait;
   }

@@ -18,7 +18,7 @@ import { Viewport } from "./viewport.js";
 /** Of a map with more cells, the zones nearest the middle of the view are loaded. */
 const MAX_CELLS = 512 * 512;
 /** Milliseconds of each frame for painting parts of the map that are not yet cached. */
-const BUDGET = 12;
+const BUDGET = 50;
 /** The tiles shown around a revision's changes. */
 const CHANGE_MARGIN = 10;
 

@@ -74,6 +74,8 @@ test("a save is highlighted, and a rollback takes it back", async (t) => {
   await looksLike(page, "the square is drawn", paving, ([, green]) => green > 100);
   const { color: undimmed } = await page.evaluate(probe, paving);
   assert.ok(!isWater((await page.evaluate(probe, cell)).color));
+  const cover = await page.locator("#figures").evaluate((canvas) => getComputedStyle(canvas).backgroundColor);
+  assert.equal(cover, "rgba(0, 0, 0, 0)", "the entities' canvas hides the terrain");
   const zoneHashes = async () => (await server.admin("GET", "/v1/maps/village")).zones.map(({ hash }) => hash);
   const before = await zoneHashes();
 
@@ -212,6 +214,25 @@ test("10,000 players and 500 maps are paged and searched, and fit a phone", asyn
     await page.waitForSelector(`#page-${name}`);
     await until(page, `${name} fits`, () => [...document.querySelectorAll(".page, #top")].every((part) => part.scrollWidth <= 390));
   }
+});
+
+test("a map too large for one picture is loaded around the view", async (t) => {
+  const server = await Server.start(t);
+  const tileset = readFileSync(join(server.world, "village.tmx"), "utf8").match(/<tileset firstgid="1"[^>]*\/>/)[0];
+  const size = 'width="640" height="640"';
+  // One tile in each of its 400 zones.
+  const cells = Array.from({ length: 640 * 640 }, (_, i) => (i % 32 === 0 && Math.floor(i / 640) % 32 === 0 ? WATER : 0));
+  const layer = `<layer id="1" name="Ground" ${size}><data encoding="csv">${cells}</data></layer>`;
+  writeFileSync(join(server.world, "100% sea #1.tmx"), `<map orientation="orthogonal" ${size} tilewidth="16" tileheight="16">${tileset}${layer}</map>`);
+  const page = await openConsole(t, server, "#maps");
+  await page.locator("#map-list a", { hasText: "100% sea #1" }).click();
+  await shows(page, "#map-note", "Showing 256 of 400 zones");
+  await shows(page, "#revisions", "400 zones");
+
+  const westmost = page.waitForRequest((request) => request.url().endsWith("/v1/sync") && request.postDataJSON().zones.some(({ x }) => x === 0));
+  await until(page, "the map is drawn", () => document.querySelector("#terrain").getContext("2d").getImageData(0, 200, 500, 1).data.some(Boolean));
+  for (let i = 0; i < 3; i++) await page.press("#figures", "ArrowLeft");
+  await westmost;
 });
 
 test("a gateway's console lists bans and leaves out what only a realm has", async (t) => {
