@@ -28,9 +28,9 @@ class Figure {
   step = 0;
   /** The map's pixels for each of the art's. */
   size = 1;
-  /** @type {HTMLCanvasElement | null} */
+  /** @type {ImageBitmap | null} */
   label = null;
-  /** @type {{bubble: HTMLCanvasElement, until: number} | null} */
+  /** @type {{bubble: ImageBitmap, until: number} | null} */
   speech = null;
   #sheet;
 
@@ -128,7 +128,7 @@ export class Cast {
    * @param {number} now
    */
   paintLabels(ctx, view, now) {
-    /** @type {(figure: Figure, image: HTMLCanvasElement, above: number, whole: boolean) => void} */
+    /** @type {(figure: Figure, image: ImageBitmap, above: number, whole: boolean) => void} */
     const paint = ({ x, depth, lift, size, person }, image, above, whole) => {
       const head = (depth - lift - (person ? STATURE : STATURE / 2) * size) * view.scale + view.y;
       const left = Math.round(x * view.scale + view.x - image.width / 2);

@@ -9,12 +9,14 @@ const BUBBLE = { size: 13, line: 17, most: 190, lines: 4, padding: 7, tail: 5 };
 const ruler = newCanvas(1, 1);
 
 /**
- * Text is slow to draw, so each label is drawn once and then copied.
+ * Text is slow to draw, so each label is drawn once and then copied. A bitmap
+ * is quicker to copy than a canvas, and one this small is not worth a graphics card's.
  * @param {number} width in CSS pixels
  * @param {number} height
  */
 function sharpCanvas(width, height) {
-  const ctx = newCanvas(width * devicePixelRatio, height * devicePixelRatio);
+  const canvas = new OffscreenCanvas(Math.ceil(width * devicePixelRatio), Math.ceil(height * devicePixelRatio));
+  const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   ctx.scale(devicePixelRatio, devicePixelRatio);
   return Object.assign(ctx, { font: ruler.font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
 }
@@ -29,7 +31,7 @@ export function nameLabel(name, color) {
   const ctx = Object.assign(sharpCanvas(width, NAME.height), { lineWidth: 3, strokeStyle: "#1a1420d0", fillStyle: color });
   ctx.strokeText(name, width / 2, NAME.height / 2, NAME.most);
   ctx.fillText(name, width / 2, NAME.height / 2, NAME.most);
-  return ctx.canvas;
+  return ctx.canvas.transferToImageBitmap();
 }
 
 /** @param {string} text */
@@ -50,5 +52,5 @@ export function speechBubble(text) {
   ctx.fill();
   ctx.fillStyle = "#2d2238";
   lines.forEach((row, i) => ctx.fillText(row, width / 2, padding / 2 + (i + 0.5) * line + 1));
-  return ctx.canvas;
+  return ctx.canvas.transferToImageBitmap();
 }

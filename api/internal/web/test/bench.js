@@ -72,7 +72,7 @@ try {
   const swarm = spawn(
     process.env.EVERACRE_BINARY,
     ["swarm", server.url, ...Object.entries(flags).map(([name, value]) => `--${name}=${value}`)],
-    { stdio: "ignore" },
+    { stdio: ["ignore", "ignore", "inherit"] },
   );
   scope.after(() => swarm.kill("SIGKILL"));
 
