@@ -17,13 +17,20 @@ const SPEED_UP = 0.05;
 
 /** How far behind the server's clock others are played. It adapts to how late their legs arrive. */
 export class Delay {
-  /** Counts legs by lateness. It starts with two, so that the first few do not decide alone. */
-  #legs = new Float64Array(MOST / STEP).fill(2, FIRST / STEP - 1, FIRST / STEP);
-  #current = FIRST;
-  #target = FIRST;
+  /** Counts legs by lateness. */
+  #legs = new Float64Array(MOST / STEP);
+  #current;
+  #target;
   #readAt = 0;
   #judgedAt = 0;
   #forgotAt = 0;
+
+  /** @param {number} roundTrip others' networks are guessed to be like the player's */
+  constructor(roundTrip) {
+    const steps = Math.trunc(Math.min(FIRST + 1.5 * roundTrip, MOST) / STEP);
+    this.#current = this.#target = steps * STEP;
+    this.#legs[steps - 1] = 2; // so that the first few legs do not decide alone
+  }
 
   /**
    * @param {number} now

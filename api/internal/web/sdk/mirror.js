@@ -5,7 +5,7 @@
 import { ByteReader } from "./bytes.js";
 import { Components } from "./components.js";
 import { readMoves } from "./legs.js";
-import { Op, readComponents, readCorrection, readEnter, readMessage, readOwned, readView, readZones } from "./ops.js";
+import { MAX_TICK, Op, readComponents, readCorrection, readEnter, readMessage, readOwned, readView, readZones } from "./ops.js";
 import { Roster } from "./roster.js";
 
 /**
@@ -53,7 +53,7 @@ export class Mirror {
     const { roster } = this;
     switch (op) {
       case Op.tick:
-        this.#tick += reader.uvarint();
+        this.#tick += reader.uvarint(MAX_TICK - this.#tick);
         return;
       case Op.end:
         return this.#endTick();

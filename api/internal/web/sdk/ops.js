@@ -6,9 +6,10 @@
 /** @import { Vec } from "./vec.js" */
 import { Body } from "./body.js";
 import { ByteWriter, toHex, utf8 } from "./bytes.js";
+import { DamagedError } from "./errors.js";
 import { FOLLOW_MOVEMENT, sameFacing } from "./facing.js";
 import { readTrack } from "./legs.js";
-import { TICK_MS, vec } from "./vec.js";
+import { MAX_SPEED, TICK_MS, UNIT, vec } from "./vec.js";
 
 /** The server's operations for one tick lie between a tick and an end. */
 export const Op = Object.freeze({
@@ -33,6 +34,9 @@ export const Op = Object.freeze({
 export const Cause = Object.freeze({ disagreed: 0, adjusted: 1, placed: 2, tooEarly: 3 });
 
 export const MAX_INPUT_LEGS = 48;
+/** Keeps a tick's milliseconds exact. */
+export const MAX_TICK = 2 ** 46;
+const MAX_BODY_SIZE = 32 * UNIT;
 const MAX_MESSAGE_BYTES = 64 << 10;
 const MAX_LEG_AGE = 2 ** 13 - 1;
 const HASH_BYTES = 16;
@@ -88,20 +92,17 @@ export const readOwned = (r) => ({ id: r.uvarint(), lost: r.fixed(1) !== 0, comp
 /** @param {ByteReader} r */
 export const readMessage = (r) => ({ name: r.text(), from: r.uvarint(), json: r.text() });
 
-/** @type {(r: ByteReader) => Correction} */
-export const readCorrection = (r) => ({
-  cause: r.fixed(1),
-  epoch: r.uint32(),
-  tick: r.uvarint(),
-  body: new Body({
-    position: vec(r.signed(), r.signed(), r.signed()),
-    size: r.signed(),
-    speed: r.signed(),
-    minZ: r.signed(),
-    maxZ: r.signed(),
-    spent: r.signed(),
-  }),
-});
+/**
+ * @param {ByteReader} r
+ * @returns {Correction}
+ */
+export function readCorrection(r) {
+  const head = { cause: r.fixed(1), epoch: r.uint32(), tick: r.uvarint(MAX_TICK) };
+  const position = vec(r.signed(), r.signed(), r.signed());
+  const body = new Body({ position, size: r.signed(), speed: r.signed(), minZ: r.signed(), maxZ: r.signed(), spent: r.signed() });
+  if (body.size < 2 || body.size > MAX_BODY_SIZE || body.speed < 0 || body.speed > MAX_SPEED) throw new DamagedError();
+  return { ...head, body };
+}
 
 /**
  * @param {ByteWriter} out

@@ -100,6 +100,10 @@ export class Pilot {
     (this.#path ??= new Path(this)).record(millis, position);
   }
 
+  leaveMap() {
+    this.terrain = this.#path = null;
+  }
+
   /** Plays what is left of a recorded path, and goes back to steering. */
   endPath() {
     this.#path?.finish();

@@ -47,7 +47,7 @@ export class Replica {
   link;
 
   #clock = new Clock();
-  #delay = new Delay();
+  #delay = new Delay(0);
   /** @type {Uint8Array | null} */
   #probe = null;
   /** Milliseconds between reports while moving. */
@@ -83,9 +83,12 @@ export class Replica {
     }
     /** @type {Motion} */
     const motion = {
-      welcome: (tick) => this.#clock.anchor(now, tick * TICK_MS),
+      welcome: (tick) => {
+        this.#delay = new Delay(this.#clock.trip);
+        this.#clock.anchor(now, tick * TICK_MS);
+      },
       pace: (ticks) => (this.#report = this.link.ackWait = Math.min(Math.max(ticks, 1), SLOWEST_PACE) * TICK_MS),
-      leaveMap: () => (this.pilot.terrain = null),
+      leaveMap: () => this.pilot.leaveMap(),
       addLeg: (entity, leg) => this.#addLeg(now, entity, leg),
       correct: (correction) => this.#correct(now, correction),
     };

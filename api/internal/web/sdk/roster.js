@@ -37,7 +37,7 @@ export class Roster {
 
   /** @param {ReturnType<typeof readEnter>} arrival */
   enter({ handle, id, kind, name, components, track }) {
-    if (handle === 0 || this.#byHandle.has(handle)) throw new DamagedError();
+    if (handle === 0 || this.#byHandle.has(handle) || this.entities.get(id)?.handle) throw new DamagedError();
     const entity = this.entities.get(id) ?? {
       id,
       kind,
