@@ -13,9 +13,10 @@ import (
 // or the entities that last came into its view all at once.
 const (
 	// staleBacklog stops its zone frames. Once it is down to freshBacklog, it is
-	// sent the state of its view afresh.
+	// sent the state of its view afresh. That leaves room for a steady flow of its
+	// own messages, which are never stopped.
 	staleBacklog = 256 << 10
-	freshBacklog = 8 << 10
+	freshBacklog = 64 << 10
 
 	// maxBacklog ends its session, since its own messages cannot be skipped.
 	maxBacklog = 4 << 20

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/everacre/everacre/api/internal/bots"
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
@@ -144,6 +146,43 @@ func TestSlowClientIsPacedAndThenRefreshed(t *testing.T) {
 	r.blameless()
 	if r.Hub.Stats.Resets.Load() != 1 || slow.Received > quick.Received/2 || len(slow.messages()) != 1 || slow.count(replica.Entered, noisy) != 1 {
 		t.Errorf("%d resets, %d bytes against %d, and the messages %q", r.Hub.Stats.Resets.Load(), slow.Received, quick.Received, slow.messages())
+	}
+}
+
+func TestSteadyMessagesDoNotHoldBackARefresh(t *testing.T) {
+	r := newRig(t, Options{Network: bots.Network{RoundTrip: 200 * time.Millisecond}})
+	c := r.join(at(50, 50))
+	r.edit(c.ID, func(e *world.Entity) {
+		for range 5 {
+			echo.Send(e, large)
+		}
+	})
+	r.AfterTick = func() { r.edit(c.ID, func(e *world.Entity) { echo.Send(e, large[:4000]) }) }
+	r.Run(100)
+	r.spawn(at(51, 51))
+	if r.settle(5000); r.Hub.Stats.Resets.Load() != 1 {
+		t.Errorf("it had %d resets", r.Hub.Stats.Resets.Load())
+	}
+}
+
+func TestKickedAndDeletedPlayersAreToldWhy(t *testing.T) {
+	for text, end := range map[string]func(r *rig, id world.ID){
+		"Rude.":                       func(r *rig, id world.ID) { r.edit(id, func(e *world.Entity) { e.Kick("Rude.") }) },
+		"Banned.":                     func(r *rig, id world.ID) { r.Hub.Expel(r.Now, id, "Banned.") },
+		"This character was deleted.": func(r *rig, id world.ID) { r.edit(id, (*world.Entity).Remove) },
+	} {
+		eachSeed(t, bad, func(t *testing.T, r *rig) {
+			c, watcher := r.join(at(50, 50)), r.join(at(50, 50))
+			c.circle()
+			c.NoDown = true // so that it misses the first goodbye
+			r.Run(500)
+			end(r, c.ID)
+			r.Run(500)
+			c.NoDown = false
+			if r.settle(2000); !c.Gone || c.ClosedText != text || watcher.count(replica.Left, c.ID) != 1 {
+				t.Errorf("it ended for reason %d %q, want %q", c.Closed, c.ClosedText, text)
+			}
+		})
 	}
 }
 

@@ -132,8 +132,10 @@ func TestSwarmIsSmooth(t *testing.T) {
 }
 
 func TestSwarmEndsExactAtTwentyPercentLoss(t *testing.T) {
-	r := newRig(t, Options{Seed: *firstSeed, Network: awful, Maps: []*world.MapData{openField(t)}})
-	newSwarm(r, 100, bots.Curve).measure(t, 15_000)
+	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
+		r := newRig(t, Options{Seed: seed, Network: awful, Maps: []*world.MapData{openField(t)}})
+		newSwarm(r, 100, bots.Curve).measure(t, 3000)
+	}
 }
 
 func TestCrowdNarrowsViewsUntilItLeaves(t *testing.T) {

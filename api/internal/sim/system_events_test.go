@@ -99,6 +99,12 @@ func (s *system) operate() {
 			s.dismiss[c] = s.dismiss[c] || c.ID == id
 		}
 		s.edit(id, func(e *world.Entity) { e.Kick("Out.") })
+	case n < 20: // so much that a client falls behind, and needs a fresh state
+		s.edit(pick(s, s.characters), func(e *world.Entity) {
+			for range 5 {
+				whisper.Send(e, large)
+			}
+		})
 	default: // a crowd comes, and goes again
 		var crowd []world.ID
 		for place := s.somewhere(); len(crowd) < 15 && s.Maps[place.Map] != nil; {

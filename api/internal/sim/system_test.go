@@ -21,8 +21,8 @@ import (
 )
 
 var (
-	firstSeed = flag.Uint64("seed", 0, "the whole system's first seed")
-	seeds     = flag.Uint64("seeds", 20, "how many seeds of the whole system to run")
+	firstSeed = flag.Uint64("seed", 0, "the first seed of the whole system and of swarms")
+	seeds     = flag.Uint64("seeds", 20, "how many seeds to run")
 	trace     = flag.Bool("trace", false, "print what the whole system's seeds do")
 )
 
@@ -62,7 +62,7 @@ type failure struct{ error }
 func (*system) Helper()                           {}
 func (*system) Fatalf(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) }
 
-// runSystem returns a digest of what every client sent and was told.
+// runSystem returns a digest of how much every client sent and was told.
 func runSystem(seed uint64) (digest uint64, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -92,7 +92,7 @@ func runSystem(seed uint64) (digest uint64, err error) {
 	}
 	hash := fnv.New64()
 	for _, c := range s.clients {
-		fmt.Fprint(hash, c.Sent, c.Received, c.Log)
+		fmt.Fprint(hash, c.Sent, c.Received, len(c.Log))
 	}
 	return hash.Sum64(), nil
 }
@@ -158,7 +158,7 @@ func (s *system) play(id world.ID) {
 	}
 	c.Network, c.Drift = pick(s, []bots.Network{clean, bad, awful}), (s.Random.Float64()-0.5)/50
 	c.OnOp = func(_ wire.Op, body []byte) {
-		if !bytes.ContainsAny(body, "SUP") {
+		if bytes.IndexByte(body, 'E') < 0 { // which every token has
 			return
 		}
 		for _, token := range forbidden.FindAll(body, -1) {

@@ -53,9 +53,6 @@ func (l *Link) Write(ops []byte) { l.out.write(ops) }
 // Backlog returns how many written bytes are not yet acknowledged.
 func (l *Link) Backlog() int { return int(l.out.end() - l.out.acked) }
 
-// Unsent returns how many written bytes wait to be sent.
-func (l *Link) Unsent() int { return int(l.out.end() - l.out.sent) }
-
 // ReadOp returns the next whole operation, whose body is valid until the next
 // Receive. Op is 0 when there is none yet.
 func (l *Link) ReadOp() (op Op, body []byte, err error) { return l.in.readOp() }
@@ -107,7 +104,9 @@ func (l *Link) Receive(now int64, p *Packet) (roundTrip int64) {
 
 // Due reports whether the link needs a packet sent now.
 func (l *Link) Due(now int64) bool {
-	l.out.checkTimeout(now, l.RetryWait(now))
+	if l.out.checkTimeout(now, l.RetryWait(now)); l.Lossy(now) {
+		l.out.nudge(now, l.roundTrip+lossyAckWait)
+	}
 	if l.out.due(now, l.Lossy(now)) || l.Waited(now, KeepAlive) {
 		return true
 	}

@@ -6,6 +6,9 @@ const (
 	firstWindow = 24 << 10
 	mostWindow  = 256 << 10
 
+	// nudgeBytes fit in one packet.
+	nudgeBytes = 1000
+
 	// idleBuffer is the largest buffer that is kept while it is empty.
 	idleBuffer = 16 << 10
 )
@@ -27,6 +30,7 @@ type outbox struct {
 
 	waitingSince int64 // for the acknowledged offset to advance
 	timeouts     uint
+	nudgedAt     int64
 }
 
 func (o *outbox) end() int64 { return o.acked + int64(len(o.buffer)-o.head) }
@@ -79,6 +83,15 @@ func (o *outbox) checkTimeout(now, wait int64) {
 		o.sent, o.repeat, o.holes = o.acked, o.acked, o.holes[:0]
 		o.window = max(o.window/2, leastWindow)
 		o.timeouts++
+	}
+}
+
+// nudge sends the oldest data again and again while its acknowledgement is
+// overdue. On a lossy link, a repair or the report that asks for it is often lost
+// too. Two time-outs say that the link is down or slow, which this would not help.
+func (o *outbox) nudge(now, overdue int64) {
+	if o.sent > o.acked && len(o.holes) == 0 && o.timeouts < 2 && now-o.waitingSince > overdue && now-o.nudgedAt >= lossyAckWait-pollSlack {
+		o.nudgedAt, o.holes = now, append(o.holes, Span{o.acked, min(o.sent, o.acked+nudgeBytes)})
 	}
 }
 
