@@ -71,3 +71,23 @@ func TestLDtkEntitiesAndExternalLevels(t *testing.T) {
 		Props: map[string]any{"bag": []any{1.0, nil}},
 	})
 }
+
+func TestLDtkParallaxAndRepeatedBackground(t *testing.T) {
+	a := strings.Replace(level("A", 0, instance("Far", "Tiles", `"gridTiles":[]`)), "{",
+		`{"bgRelPath":"art.png","bgPos":"Repeat","__bgPos":{"scale":[1,1],"cropRect":[0,0,8,8]},`, 1)
+	p := strings.Replace(project("Free", a), `"uid":1,`, `"uid":1,"parallaxFactorX":0.25,`, 1)
+	layers := files{"p.ldtk": p, "art.png": sheet(8, 8, 0)}.sound(t)["p/A"].Layout.Layers
+	equal(t, "repeats", layers[0].RepeatX && layers[0].RepeatY, true)
+	equal(t, "parallax", layers[1].Parallax, &patch.Point{X: .75, Y: 1})
+	equal(t, "offset, which cancels it at the level's middle", layers[1].Offset, patch.Point{X: -8})
+}
+
+func TestAnOldIntGridIsNotTakenForAnEmptyOne(t *testing.T) {
+	const old = `"intGrid":[{"coordId":0,"v":0}]`
+	all, problems := readDir(t, files{"p.ldtk": project("Free",
+		level("Old", 0, instance("Collisions", "IntGrid", old)),
+		level("Both", 64, instance("Collisions", "IntGrid", old+`,"intGridCsv":[1,0,0,0]`)))}.write(t))
+	hasProblem(t, problems, "before version 0.8")
+	equal(t, "maps", len(all), 1)
+	equal(t, "walls", walls(all["p/Both"]), "#...")
+}

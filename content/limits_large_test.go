@@ -4,6 +4,8 @@ package content
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -26,4 +28,21 @@ func TestLargeLimits(t *testing.T) {
 		{"more than 200000 objects", files{"m.tmx": tmx(1, 1, objectLayer("O", strings.Repeat("<object/>", limit.Objects+1)))}},
 		{"objects and properties take over", files{"m.tmx": tmx(1, 1, objectLayer("O", object("", "a", strings.Repeat("x", 17<<20))))}},
 	})
+}
+
+func TestTooManyFiles(t *testing.T) {
+	const side = 450 // files in a folder, and links to that folder
+	f := files{"m.tmx": dot(0)}
+	for i := range side {
+		f[fmt.Sprint("many/", i)] = ""
+	}
+	dir := f.write(t)
+	for i := range side {
+		if err := os.Symlink("many", filepath.Join(dir, fmt.Sprint(i))); err != nil {
+			t.Skipf("this system makes no links: %v", err)
+		}
+	}
+	if _, err := Read(dir, func(*Map) error { return nil }); err == nil || !strings.Contains(err.Error(), "more than 200000 files") {
+		t.Errorf("got %v", err)
+	}
 }

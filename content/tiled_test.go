@@ -168,3 +168,25 @@ func TestLayersInheritFromGroups(t *testing.T) {
 	}
 	equal(t, "repeated names", tiles(m), []string{"Overworld 0,0 grass:0", "Overworld 0,0 grass:1"})
 }
+
+func TestAGroupsClassMakesItsLayersBlock(t *testing.T) {
+	m := files{"m.tmx": tmx(2, 1, grass, `<group name="Rocks" class="collision">`, csvLayer("A", "1,0"), `</group>`, csvLayer("B", "0,1"))}.one(t)
+	equal(t, "walls", walls(m), "#.")
+}
+
+func TestTheParallaxOriginMovesOnlyLayersWithParallax(t *testing.T) {
+	text := tmx(1, 1, `<group parallaxx="0.5" offsetx="3"><layer parallaxx="0.5" parallaxy="2"/></group>`, `<layer offsety="1"/>`)
+	m := files{"m.tmx": strings.Replace(text, "<map ", `<map parallaxoriginx="320" parallaxoriginy="-8" `, 1)}.one(t)
+	equal(t, "offset", m.Layout.Layers[0].Offset, patch.Point{X: 3 - 240, Y: -8})
+	equal(t, "offset without parallax", m.Layout.Layers[1].Offset, patch.Point{Y: 1})
+}
+
+func TestAWorldsMultiplierMayBeZero(t *testing.T) {
+	all := files{
+		"m_0_1.tmx": dot(0), "m_1_5.tmx": dot(0),
+		"w.world": `{"patterns":[{"regexp":"m_(\\d+)_(\\d+)","multiplierX":16,"multiplierY":0}]}`,
+	}.sound(t)
+	if n := all["m_0_1"].Rules.Neighbours; len(n) != 1 || n[0].Origin != (patch.Point{X: 1}) {
+		t.Errorf("got the neighbours %v", n)
+	}
+}

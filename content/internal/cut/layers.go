@@ -57,7 +57,7 @@ func (c *cutter) collision(l *layer) (marker bool) {
 		return c.s.CollisionLayers.Has(name) && (c.s.OwnLayers || !negatedName.MatchString(name))
 	}
 	if l.Role != model.Art {
-		byName := slices.ContainsFunc(l.Path, named) || named(l.Class) || c.s.OwnLayers && named(l.Name)
+		byName := slices.ContainsFunc(l.Path, named) || slices.ContainsFunc(l.Classes, named) || c.s.OwnLayers && named(l.Name)
 		marker = l.Role == model.Blocking || c.s.CollisionMarkers.Has(name) || byName && markerName.MatchString(name)
 		l.blocks.open = byName || marker
 	}

@@ -24,6 +24,7 @@ type layerInstance struct {
 	LayerDefUID     int
 	Visible         *bool
 	IntGridCSV      []uint32
+	OldIntGrid      []struct{} `json:"intGrid"`
 	AutoLayerTiles  []tile
 	GridTiles       []tile
 	EntityInstances []entity
@@ -86,6 +87,9 @@ func (t *reader) level(level *levelHeader, value jsontree.Value) {
 	for i := len(values) - 1; i >= 0 && !t.Failed(); i-- {
 		t.layer(&level.LayerInstances[i], values[i])
 	}
+	for _, layer := range t.m.Layers {
+		layer.AnchorParallax(patch.Point{X: float64(level.PxWid) / 2, Y: float64(level.PxHei) / 2})
+	}
 }
 
 func (t *reader) background(level *levelHeader) {
@@ -95,6 +99,7 @@ func (t *reader) background(level *levelHeader) {
 	layer := &model.Layer{Place: t.m.Place, Path: []string{"Background image"}}
 	layer.Name, layer.Kind, layer.Opacity = layer.Path[0], model.Image, 1
 	layer.Image = t.m.Show(t.Picture(t.project.place, level.BgRelPath))
+	layer.RepeatX, layer.RepeatY = level.BgMode == "Repeat", level.BgMode == "Repeat"
 	if pos := level.BgPos; pos != nil && layer.Image != nil {
 		round := func(v float64) int32 { return int32(math.Round(min(max(v, 0), limit.ImageSide))) }
 		crop := pos.CropRect

@@ -111,6 +111,7 @@ type levelHeader struct {
 	PxWid, PxHei    int32
 	BgColor         string `json:"__bgColor"`
 	BgRelPath       string
+	BgMode          string `json:"bgPos"`
 	ExternalRelPath string
 	FieldInstances  []field
 	BgPos           *struct {

@@ -90,6 +90,9 @@ func (t *reader) intGrid(layer *model.Layer, source *layerInstance, def layerDef
 	}
 	set.SortTiles()
 	id, c := t.m.AddTileset(set), t.canvas(layer)
+	if len(source.IntGridCSV) == 0 && len(source.OldIntGrid) > 0 {
+		t.Error(layer.Place, resave, "layer %q has its values in the form that LDtk wrote before version 0.8", layer.Name)
+	}
 	if id == 0 || len(source.IntGridCSV) == 0 {
 		return
 	}

@@ -64,14 +64,24 @@ const (
 type Layer struct {
 	patch.Layer // without ID and Depth
 	Place       problem.Place
-	Path        []string // its groups' names and its own
-	Class       string
+	Path        []string         // its groups' names and its own
+	Classes     []string         // likewise
 	GroupProps  []map[string]any // from the outermost group inward
 	Role        Role
 
 	Chunks  []Chunk
 	Decals  []patch.Decal // X and Y are from the map's origin
 	Objects []Object
+}
+
+// AnchorParallax makes the layer lie at its offset when the view is centred on
+// origin, in pixels. Players draw it so when the view is centred on (0, 0).
+func (l *Layer) AnchorParallax(origin patch.Point) {
+	if p := l.Parallax; p != nil {
+		// The conversions keep a processor from fusing the steps, and so rounding otherwise.
+		l.Offset.X -= float64((1 - p.X) * origin.X)
+		l.Offset.Y -= float64((1 - p.Y) * origin.Y)
+	}
 }
 
 // A Chunk is a rectangle of cells, in rows. Each is an index into the palette.

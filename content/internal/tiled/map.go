@@ -87,6 +87,10 @@ func Read(r *folder.Reading, file string, data []byte) *model.Map {
 	slices.SortStableFunc(t.ranges, func(a, b *gidRange) int { return cmp.Compare(a.first, b.first) })
 	t.smallGIDs = make([]uint32, 1<<15)
 	t.group(root, model.Layer{Layer: patch.Layer{Opacity: 1}})
+	origin := patch.Point{X: t.number(root, "parallaxoriginx", 0), Y: t.number(root, "parallaxoriginy", 0)}
+	for _, layer := range t.m.Layers {
+		layer.AnchorParallax(origin)
+	}
 	for _, g := range t.ranges {
 		if g.missing != nil {
 			g.missing.Warning = !g.used
@@ -169,7 +173,7 @@ func (t *reader) group(parent *node, outer model.Layer) {
 func (t *reader) inherit(n *node, outer model.Layer) *model.Layer {
 	layer := &model.Layer{
 		Place: n.Place, Path: append(slices.Clip(outer.Path), n.Attr("name")),
-		Class: n.Attr("class"), GroupProps: outer.GroupProps,
+		Classes: append(slices.Clip(outer.Classes), n.Attr("class")), GroupProps: outer.GroupProps,
 	}
 	layer.Name = strings.Join(layer.Path, "/")
 	layer.Hidden = outer.Hidden || !t.flag(n, "visible", true)

@@ -1,7 +1,6 @@
 package tiled
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"strconv"
@@ -58,7 +57,7 @@ func ReadWorld(r *folder.Reading, file string, data []byte) *World {
 		w.byFile[text.Fold(name)] = w.site(entry.X, entry.Y)
 	}
 	for v := range root.Get("patterns").Items() {
-		var p pattern
+		p := pattern{MultiplierX: 1, MultiplierY: 1}
 		if err := v.Decode(&p); err != nil {
 			r.Add(folder.Explain(v.Place(), "world", file, err))
 		} else if p.compiled, err = regexp.Compile(p.Regexp); err != nil || p.compiled.NumSubexp() != 2 {
@@ -86,7 +85,7 @@ func (w *World) Site(file string) (model.Site, bool) {
 		if match := p.compiled.FindStringSubmatch(path.Base(file)); match != nil {
 			x, _ := strconv.Atoi(match[1])
 			y, _ := strconv.Atoi(match[2])
-			return w.site(float64(x)*cmp.Or(p.MultiplierX, 1)+p.OffsetX, float64(y)*cmp.Or(p.MultiplierY, 1)+p.OffsetY), true
+			return w.site(float64(x)*p.MultiplierX+p.OffsetX, float64(y)*p.MultiplierY+p.OffsetY), true
 		}
 	}
 	return model.Site{}, false
