@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -9,7 +8,7 @@ import (
 )
 
 var (
-	accountsBucket     = []byte("accounts")      // id to Account, as JSON
+	accountsBucket     = []byte("accounts")      // id to Account, as sealed JSON
 	accountNamesBucket = []byte("account-names") // Account.Login to id
 )
 
@@ -59,7 +58,15 @@ func (s *Store) Account(id string) (a Account, err error) {
 // AccountByLogin returns the account with a Login, or ErrNotFound.
 func (s *Store) AccountByLogin(login string) (a Account, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		return getJSON(tx.Bucket(accountsBucket), tx.Bucket(accountNamesBucket).Get([]byte(login)), &a)
+		id := tx.Bucket(accountNamesBucket).Get([]byte(login))
+		if id == nil {
+			return ErrNotFound
+		}
+		err := getJSON(tx.Bucket(accountsBucket), id, &a)
+		if errors.Is(err, ErrNotFound) || err == nil && a.Login != login {
+			return damaged("a login leads to %q, which is not its account", id)
+		}
+		return err
 	})
 	return a, err
 }
@@ -106,7 +113,7 @@ func planAccount(tx *bolt.Tx, before, after Account) (func() error, error) {
 	if renamed && after.Login != "" && logins.Get([]byte(after.Login)) != nil {
 		return nil, ErrLoginTaken
 	}
-	value, err := json.Marshal(after)
+	value, err := sealJSON([]byte(after.ID), after)
 	if err != nil {
 		return nil, err
 	}
@@ -122,28 +129,4 @@ func planAccount(tx *bolt.Tx, before, after Account) (func() error, error) {
 		}
 		return errors.Join(err, accounts.Put([]byte(after.ID), value))
 	}, nil
-}
-
-func getJSON(bucket *bolt.Bucket, key []byte, v any) error {
-	value := bucket.Get(key)
-	if value == nil {
-		return ErrNotFound
-	}
-	if json.Unmarshal(value, v) != nil {
-		return damaged("record %q is unreadable", key)
-	}
-	return nil
-}
-
-// listJSON decodes up to limit values, from the key from onward.
-func listJSON[T any](bucket *bolt.Bucket, from []byte, limit int) (list []T, err error) {
-	cursor := bucket.Cursor()
-	for key, value := cursor.Seek(from); key != nil && len(list) < limit; key, value = cursor.Next() {
-		var v T
-		if json.Unmarshal(value, &v) != nil {
-			return nil, damaged("record %q is unreadable", key)
-		}
-		list = append(list, v)
-	}
-	return list, nil
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"crypto/rand"
-	"encoding/json"
 	"math"
 	"time"
 
@@ -11,8 +10,8 @@ import (
 )
 
 var (
-	realmsBucket  = []byte("realms")  // name to Realm, as JSON
-	noticesBucket = []byte("notices") // number to Notice, as JSON
+	realmsBucket  = []byte("realms")  // name to Realm, as sealed JSON
+	noticesBucket = []byte("notices") // number to Notice, as sealed JSON
 )
 
 // Realm is a realm that a gateway has heard from.
@@ -34,7 +33,7 @@ type Notice struct {
 // SaveRealm adds or replaces a realm.
 func (s *Store) SaveRealm(r Realm) error {
 	return s.share(func(tx *bolt.Tx) (func() error, error) {
-		value, err := json.Marshal(r)
+		value, err := sealJSON([]byte(r.Name), r)
 		return func() error { return tx.Bucket(realmsBucket).Put([]byte(r.Name), value) }, err
 	})
 }
@@ -56,7 +55,7 @@ func addNotice(tx *bolt.Tx, n Notice) (err error) {
 	if err := notices.SetSequence(n.Number); err != nil {
 		return err
 	}
-	value, err := json.Marshal(n)
+	value, err := sealJSON(numberKey(n.Number), n)
 	if err != nil {
 		return err
 	}
