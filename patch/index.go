@@ -11,8 +11,8 @@ import (
 	"github.com/everacre/everacre/patch/internal/arith"
 )
 
-// maxIndexZones is the most zones in one map.
-const maxIndexZones = 1 << 22
+// maxIndexZones is the most zones in one map. A test lowers it.
+var maxIndexZones = 1 << 22
 
 // Stamp names one state of a zone.
 type Stamp struct {

@@ -4,6 +4,9 @@
 // have equal hashes on every platform, so a client can check its copy without
 // downloading it again.
 //
+// A game reads a Layout, its Tilesets and its Zones. The patches, Index and Map
+// are for programs that carry maps themselves, as the server and the SDK do.
+//
 // Nothing here performs I/O or modifies its arguments. Goroutines may share a
 // Zone as long as none writes to it.
 package patch

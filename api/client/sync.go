@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -39,6 +40,8 @@ type Syncer struct {
 	url   string
 	http  *http.Client
 
+	maxAnswer, maxUnpacked int // tests lower them
+
 	reporting sync.Mutex
 	mu        sync.Mutex
 	confirmed map[string]*confirmedMap
@@ -57,7 +60,7 @@ type SyncProgress struct {
 func NewSyncer(cache *Cache, url string, client *http.Client) *Syncer {
 	return &Syncer{
 		cache: cache, url: strings.TrimRight(url, "/"), http: cmp.Or(client, http.DefaultClient),
-		confirmed: map[string]*confirmedMap{},
+		maxAnswer: maxSyncAnswer, maxUnpacked: maxSyncUnpacked, confirmed: map[string]*confirmedMap{},
 	}
 }
 
@@ -104,20 +107,22 @@ func (s *Syncer) download(ctx context.Context, path string, request any, arrived
 	if response.StatusCode != http.StatusOK {
 		return nil, "", body.ReadProblem(response)
 	}
-	data := bytes.NewBuffer([]byte{})
+	var data []byte
 	for err == nil {
-		_, err = io.CopyN(data, response.Body, 32<<10)
-		if data.Len() > maxSyncAnswer {
-			return nil, "", fmt.Errorf("the server's answer is larger than %d bytes", maxSyncAnswer)
+		data = slices.Grow(data, 4096)
+		var n int
+		n, err = response.Body.Read(data[len(data):cap(data)])
+		if data = data[:len(data)+n]; max(int64(len(data)), response.ContentLength) > int64(s.maxAnswer) {
+			return nil, "", fmt.Errorf("the server's answer is larger than %d bytes", s.maxAnswer)
 		}
 		if stall.Reset(syncPatience); arrived != nil {
-			arrived(data.Len(), int(max(response.ContentLength, 0)))
+			arrived(len(data), int(max(response.ContentLength, 0)))
 		}
 	}
 	if err != io.EOF { //nolint:errorlint // only the bare EOF is a clean end
 		return nil, "", fmt.Errorf("the answer did not arrive whole: %w", err)
 	}
-	return data.Bytes(), response.Header.Get("Content-Type"), nil
+	return data, response.Header.Get("Content-Type"), nil
 }
 
 // ask decodes the answer to a request, and reports whether there was one.

@@ -174,8 +174,8 @@ func (w *wholeSync) apply(ctx context.Context, answer static.MapPatch) error {
 	layout, index, err := patch.ApplyMap(base, answer.Data, func(at patch.Coord, _ patch.Stamp, data []byte) error {
 		const bookkeeping = 200
 		zones[at], size, stopped = data, size+cap(data)+bookkeeping, ctx.Err()
-		if size > maxSyncUnpacked {
-			stopped = fmt.Errorf("the map takes more than %d bytes", maxSyncUnpacked)
+		if size > w.maxUnpacked {
+			stopped = fmt.Errorf("the map takes more than %d bytes", w.maxUnpacked)
 		}
 		w.report(w.name, "zones", len(zones), 0)
 		return stopped

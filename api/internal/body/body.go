@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -20,19 +21,32 @@ const (
 )
 
 // IsMsgpack reports whether a Content-Type or Accept header names msgpack,
-// other than to refuse it.
+// other than to refuse it or to prefer JSON.
 func IsMsgpack(header string) bool {
 	if header == Msgpack {
 		return true
 	}
+	weight := Weight(header, Msgpack)
+	return weight > 0 && weight >= Weight(header, JSON)
+}
+
+// Weight returns the q that a header such as Accept gives to a name: 1 if it
+// gives none, and 0 if the name is not listed.
+func Weight(header, name string) float64 {
 	for entry := range strings.SplitSeq(header, ",") {
-		media, params, _ := strings.Cut(entry, ";")
-		if strings.EqualFold(strings.TrimSpace(media), Msgpack) {
-			_, weight, weighted := strings.Cut(params, "q=")
-			return !weighted || strings.Trim(weight, "0. ") != ""
+		listed, params, _ := strings.Cut(entry, ";")
+		if !strings.EqualFold(strings.TrimSpace(listed), name) {
+			continue
 		}
+		for param := range strings.SplitSeq(params, ";") {
+			if key, value, _ := strings.Cut(strings.TrimSpace(param), "="); strings.EqualFold(key, "q") {
+				weight, _ := strconv.ParseFloat(value, 64) // junk is 0
+				return weight
+			}
+		}
+		return 1
 	}
-	return false
+	return 0
 }
 
 // Marshal encodes v as msgpack if mediaType names it, and otherwise as JSON.

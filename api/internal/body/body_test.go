@@ -94,6 +94,7 @@ func TestIsMsgpack(t *testing.T) {
 	for header, want := range map[string]bool{
 		"": false, "*/*": false, JSON: false, Msgpack: true, "Application/MsgPack; charset=x": true,
 		"text/html, application/msgpack;q=0.5": true, "application/msgpack;q=0.0, */*": false,
+		"application/json, application/msgpack;q=0.9": false, "application/json;q=0.5, application/msgpack": true, "application/msgpack; Q=0": false,
 	} {
 		if IsMsgpack(header) != want {
 			t.Errorf("%q: want %v", header, want)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 )
@@ -207,6 +208,19 @@ func TestWebSocketNeedsATicketAndAnAllowedOrigin(t *testing.T) {
 		if _, err := ada.dial(entry, ""); err == nil {
 			t.Error("a ticket worked twice")
 		}
+	}
+}
+
+func TestARefusedHandshakeIsAProblem(t *testing.T) {
+	server := serveStarter(t)
+	request, err := http.NewRequest(http.MethodGet, server.URL+"/v1/live?ticket="+newGuest(t, server.URL, "", "Ada").enter().Ticket, nil)
+	noError(t, err)
+	request.Header.Set("Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA==") // but a proxy dropped Upgrade
+	response, err := http.DefaultClient.Do(request)
+	noError(t, err)
+	defer response.Body.Close()
+	if p := body.ReadProblem(response); p.Status != 426 || p.Code != "bad_handshake" || !strings.Contains(p.Detail, "Upgrade") {
+		t.Errorf("got %+v", p)
 	}
 }
 

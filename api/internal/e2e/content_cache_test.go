@@ -274,3 +274,19 @@ func TestCacheIsSharedWhileABuilderSaves(t *testing.T) {
 	clients.Wait()
 	r.syncTown(caches[0])
 }
+
+func TestMoreStaleZonesThanOneSyncMayNameGetASnapshot(t *testing.T) {
+	r, town := newContentRig(t), apptest.NewMap(4*65, "Ground")
+	apptest.WriteFile(t, filepath.Join(r.dir, "world.yaml"), []byte("zone_size: 4"))
+	cache := r.openCache("")
+	r.save("town", town)
+	r.syncTown(cache)
+	for i := range town.Layers[0].Cells {
+		town.Layers[0].Cells[i]++
+	}
+	r.newDatabase()
+	r.save("town", town)
+	if counts, requests := r.syncTown(cache); counts != (client.SyncCounts{Fetched: 65 * 65}) || requests != 2 {
+		t.Errorf("got %+v in %d requests; want the index, then a snapshot", counts, requests)
+	}
+}

@@ -64,6 +64,18 @@ func TestZoneRoute(t *testing.T) {
 	}
 }
 
+// A cache that did not know would hand one client's msgpack to all, for ever.
+func TestAnAnswerVariesOnTheHeaderThatChoseItsType(t *testing.T) {
+	r := newContentRig(t)
+	r.save("town", apptest.NewMap(8, "Ground"))
+	for _, name := range []string{"Accept", "Content-Type"} {
+		got := r.send("/v1/maps/town/zones/0/0", "", name, "application/msgpack").header
+		if got.Get("Content-Type") != "application/msgpack" || !strings.Contains(got.Get("Vary")+",", name+",") {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
 func TestOneTileCostsAtMost64Bytes(t *testing.T) {
 	r, town := newContentRig(t), apptest.NewMap(32, "Ground", "Roofs", "Collision")
 	r.save("town", town)

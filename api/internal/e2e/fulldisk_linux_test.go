@@ -56,3 +56,26 @@ func TestTheWorldOutlivesAFullDisk(t *testing.T) {
 		t.Error("a server that could not save exited with 0")
 	}
 }
+
+func TestAMapSavedWhileTheDiskIsFullIsPublishedLater(t *testing.T) {
+	dir, town := filepath.Join(t.TempDir(), "world"), apptest.NewMap(40, "Ground")
+	town.Save(t, dir, "town")
+	server := apptest.Start(t, "serve", dir)
+	says := func(route, part string) func() bool {
+		return func() bool {
+			_, text := apptest.Request(t, server.URL, route, apptest.AdminToken, "")
+			return strings.Contains(text, part)
+		}
+	}
+	freeSpace := failWrites(t, server)
+	town.Set(0, 0, 0, 99).Save(t, dir, "town")
+	apptest.Eventually(t, "the failure is a problem", says("GET /v1/admin/problems", "could not be published"))
+	if !says("GET /v1/maps/town", `"revision":1,`)() {
+		t.Error("the last good version is not served")
+	}
+	freeSpace()
+	apptest.Eventually(t, "the problem is gone", says("GET /healthz", `"content_errors":0`))
+	if !says("GET /v1/maps/town/zones/0/0", `"version":2,`)() || !says("GET /v1/maps/town/zones/1/1", `"version":1,`)() {
+		t.Error("the second try did not publish just the change")
+	}
+}

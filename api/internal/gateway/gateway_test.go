@@ -227,3 +227,15 @@ func TestAGamesOwnLogin(t *testing.T) {
 	}
 	f.want("wrong_login", errOf(f.LogIn(ctx, home, "player-7", "")))
 }
+
+func TestTheIDOfAGamesOwnLoginIsBounded(t *testing.T) {
+	f := newFixture(t)
+	for length, works := range map[int]bool{0: false, 1: true, 512: true, 513: false} {
+		f.Login = func(context.Context, json.RawMessage) (id, name string, err error) {
+			return strings.Repeat("x", length), "", nil
+		}
+		if _, err := f.LogInWith(t.Context(), home, nil); (err == nil) != works || !works && !strings.Contains(err.Error(), "512 bytes") {
+			t.Errorf("%d bytes: got %v", length, err)
+		}
+	}
+}

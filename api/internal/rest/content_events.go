@@ -3,7 +3,6 @@ package rest
 import (
 	"fmt"
 	"net/http"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -24,18 +23,18 @@ const (
 type streamCounts struct {
 	mu        sync.Mutex
 	total     int
-	byAddress map[netip.Addr]int
+	byAddress map[string]int
 }
 
 // add counts a stream in or out, and reports whether the limits allowed it.
-func (s *streamCounts) add(address netip.Addr, n int) bool {
+func (s *streamCounts) add(address string, n int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.total+n > maxStreams || s.byAddress[address]+n > maxStreamsPerAddress {
 		return false
 	}
 	if s.byAddress == nil {
-		s.byAddress = map[netip.Addr]int{}
+		s.byAddress = map[string]int{}
 	}
 	s.total += n
 	if s.byAddress[address] += n; s.byAddress[address] == 0 {
@@ -46,7 +45,8 @@ func (s *streamCounts) add(address netip.Addr, n int) bool {
 
 func (r *contentRoutes) events(c echo.Context) error {
 	request, response := c.Request(), c.Response()
-	if address := r.server.clientAddress(request); !r.server.IsAdmin(request) {
+	if caller := r.server.caller(c); !caller.Admin {
+		address := caller.Network()
 		if !r.streams.add(address, 1) {
 			return body.Problemf(http.StatusTooManyRequests, "too_many_streams",
 				"at most %d event streams may be open, and %d from one address", maxStreams, maxStreamsPerAddress)

@@ -33,7 +33,7 @@ var (
 	forever    = []string{"public, max-age=31536000, immutable"}
 	revalidate = []string{"no-cache"}
 	neverCache = []string{"no-store"}
-	varies     = []string{"Accept, Accept-Encoding"}
+	varies     = []string{"Accept, Accept-Encoding, Content-Type"} // see answerType
 	gzipped    = []string{"gzip"}
 )
 
@@ -113,7 +113,7 @@ func (r *reply) send(c echo.Context, caching []string) error {
 	request, response := c.Request(), c.Response()
 	header, chosen := response.Header(), &r.plain
 	setCaching(header, caching)
-	if r.packed.data != nil && acceptsGzip(request.Header.Get("Accept-Encoding")) {
+	if r.packed.data != nil && body.Weight(request.Header.Get("Accept-Encoding"), "gzip") > 0 {
 		header["Content-Encoding"], chosen = gzipped, &r.packed
 	}
 	if request.Method != http.MethodPost {
@@ -130,14 +130,4 @@ func (r *reply) send(c echo.Context, caching []string) error {
 	}
 	_, _ = response.Write(chosen.data) // fails only if the client has gone
 	return nil
-}
-
-func acceptsGzip(header string) bool {
-	for entry := range strings.SplitSeq(header, ",") {
-		if coding, params, _ := strings.Cut(entry, ";"); strings.EqualFold(strings.TrimSpace(coding), "gzip") {
-			_, weight, weighted := strings.Cut(params, "q=")
-			return !weighted || strings.Trim(weight, "0. ") != ""
-		}
-	}
-	return false
 }

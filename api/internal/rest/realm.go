@@ -126,8 +126,32 @@ func (r *realmRoutes) upgrade(c echo.Context) error {
 		c.Response().Header().Set("Upgrade", "websocket")
 		return body.Problemf(http.StatusUpgradeRequired, "not_websocket", "this route opens a WebSocket; a proxy must pass upgrades on")
 	}
-	return r.Realm.ServeWebSocket(c.Response().Writer, c.Request(), &r.accept)
+	w := &handshakeWriter{ResponseWriter: c.Response().Writer}
+	if err := r.Realm.ServeWebSocket(w, c.Request(), &r.accept); err != nil || w.refusal == 0 {
+		return err
+	}
+	return body.Problemf(w.refusal, "bad_handshake", "%.300s", strings.TrimSpace(w.reason.String()))
 }
+
+// handshakeWriter holds back the WebSocket library's refusals, which are plain text.
+type handshakeWriter struct {
+	http.ResponseWriter
+	refusal int
+	reason  strings.Builder
+}
+
+func (w *handshakeWriter) WriteHeader(status int) {
+	if status == http.StatusSwitchingProtocols {
+		w.ResponseWriter.WriteHeader(status)
+	} else {
+		w.refusal = status
+	}
+}
+
+func (w *handshakeWriter) Write(text []byte) (int, error) { return w.reason.Write(text) }
+
+// Unwrap lets the library take the connection over.
+func (w *handshakeWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // udpAddress fills in the host of a realm that listens on every address.
 func (r *realmRoutes) udpAddress(realmURL string) string {
