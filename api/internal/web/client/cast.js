@@ -1,4 +1,5 @@
-/** @import { Entity, Session } from "../sdk/everacre.js" */
+/** @import { Entity, Facing, Session } from "../sdk/everacre.js" */
+/** @import { Picture } from "../render/art.js" */
 /** @import { CharacterSheet } from "../render/characters.js" */
 /** @import { MapRenderer } from "../render/map.js" */
 /** @import { Box } from "../render/projection.js" */
@@ -24,13 +25,15 @@ class Figure {
   x = 0;
   depth = 0;
   lift = 0;
+  /** @type {Facing | null} that which `row` shows */
+  facing = null;
   row = 0;
   step = 0;
   /** The map's pixels for each of the art's. */
   size = 1;
-  /** @type {ImageBitmap | null} */
+  /** @type {Picture | null} */
   label = null;
-  /** @type {{bubble: ImageBitmap, until: number} | null} */
+  /** @type {{bubble: Picture, until: number} | null} */
   speech = null;
   #sheet;
 
@@ -108,13 +111,15 @@ export class Cast {
 
       const figure = this.#figure(entity);
       const moving = velocity.x !== 0 || velocity.y !== 0;
-      const angle = angleOf(facing);
-      const looks = screenDirection(layout, Math.cos(angle), Math.sin(angle));
+      if (facing !== figure.facing) {
+        const looks = screenDirection(layout, Math.cos(angleOf(facing)), Math.sin(angleOf(facing)));
+        figure.row = rowFacing(looks.x, looks.y);
+        figure.facing = facing;
+      }
       figure.x = x;
       figure.depth = y;
       figure.lift = lift;
       figure.size = size;
-      figure.row = rowFacing(looks.x, looks.y);
       figure.step = moving ? Math.floor(now / STEP_MS) + entity.id : 0;
       figure.person ||= moving;
       this.shown.push(figure);
@@ -128,15 +133,12 @@ export class Cast {
    * @param {number} now
    */
   paintLabels(ctx, view, now) {
-    /** @type {(figure: Figure, image: ImageBitmap, above: number, whole: boolean) => void} */
-    const paint = ({ x, depth, lift, size, person }, image, above, whole) => {
+    /** @type {(figure: Figure, label: Picture, above: number, keptOnScreen: boolean) => void} */
+    const paint = ({ x, depth, lift, size, person }, { image, width, height }, above, keptOnScreen) => {
       const head = (depth - lift - (person ? STATURE : STATURE / 2) * size) * view.scale + view.y;
-      const left = Math.round(x * view.scale + view.x - image.width / 2);
-      ctx.drawImage(
-        image,
-        whole ? Math.max(Math.min(left, ctx.canvas.width - image.width), 0) : left,
-        Math.round(head - above - image.height),
-      );
+      let left = Math.round(x * view.scale + view.x - width / 2);
+      if (keptOnScreen) left = Math.max(Math.min(left, ctx.canvas.width - width), 0);
+      ctx.drawImage(image, left, Math.round(head - above - height));
     };
     for (const figure of this.shown) {
       const { id, kind, name } = figure.entity;

@@ -1,4 +1,4 @@
-import { newCanvas } from "../render/art.js";
+import { newCanvas, whole } from "../render/art.js";
 import { wrap } from "../render/text.js";
 
 const FONT = "system-ui, sans-serif";
@@ -31,7 +31,7 @@ export function nameLabel(name, color) {
   const ctx = Object.assign(sharpCanvas(width, NAME.height), { lineWidth: 3, strokeStyle: "#1a1420d0", fillStyle: color });
   ctx.strokeText(name, width / 2, NAME.height / 2, NAME.most);
   ctx.fillText(name, width / 2, NAME.height / 2, NAME.most);
-  return ctx.canvas.transferToImageBitmap();
+  return whole(ctx.canvas.transferToImageBitmap());
 }
 
 /** @param {string} text */
@@ -52,5 +52,5 @@ export function speechBubble(text) {
   ctx.fill();
   ctx.fillStyle = "#2d2238";
   lines.forEach((row, i) => ctx.fillText(row, width / 2, padding / 2 + (i + 0.5) * line + 1));
-  return ctx.canvas.transferToImageBitmap();
+  return whole(ctx.canvas.transferToImageBitmap());
 }

@@ -2,80 +2,97 @@
 /** @import { Box } from "./projection.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Sprite, View } from "./sprite.js" */
-import { newCanvas } from "./art.js";
 import { overlap } from "./projection.js";
 
 /** The side of a chunk's image, in pixels. */
 const SIDE = 256;
 /** Chunks are kept until they are this many more than one frame shows. */
 const SPARE_CHUNKS = 64;
+/** The most states of its animations that a chunk keeps as images. */
+const KEPT_STATES = 12;
+
+/** @type {OffscreenCanvasRenderingContext2D | undefined} */
+let easel;
 
 /** A square of some layers, painted once and then copied to the screen. */
 class Chunk {
-  /** @type {CanvasRenderingContext2D | null} */
-  ctx = null;
   stale = false;
+  /** @type {ImageBitmap | null} null when it holds nothing */
+  #image = null;
   /** When an animation next changes it. */
-  #expires = Infinity;
-  /** The part of the image that animations cover. */
-  #moving = { x: 0, y: 0, width: 0, height: 0 };
-  /** @type {Sprite[]} all that touch that part */
-  #repainted = [];
+  #expires = -Infinity;
+  /** @type {Map<string, ImageBitmap>} by the frames that its animations show */
+  #states = new Map();
+  /** The part that animations cover, in the map's pixels. */
+  #moving = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  #sprites;
+  /** One sprite of each animation. */
+  #animated;
+  #view;
 
   /**
    * @param {Box} box
    * @param {Sprite[]} sprites
-   * @param {number} time
    */
-  constructor(box, sprites, time) {
+  constructor(box, sprites) {
     const scale = SIDE / (box.right - box.left);
-    this.box = box;
-    this.view = { scale, x: -box.left * scale, y: -box.top * scale };
-    if (sprites.length === 0) return;
-    this.ctx = newCanvas(SIDE, SIDE);
-    this.ctx.imageSmoothingEnabled = scale < 1;
-    this.#paint(this.ctx, sprites, time);
-
     const animated = sprites.filter((sprite) => sprite.look.ends.length > 0);
-    if (animated.length === 0) return;
-    const moving = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+    this.box = box;
+    this.#view = { scale, x: -box.left * scale, y: -box.top * scale };
+    this.#sprites = sprites;
+    this.#animated = [...new Map(animated.map((sprite) => [sprite.look, sprite])).values()];
+    const moving = this.#moving;
     for (const { left, top, right, bottom } of animated) {
       moving.left = Math.min(moving.left, Math.floor(left * scale) / scale);
       moving.top = Math.min(moving.top, Math.floor(top * scale) / scale);
       moving.right = Math.max(moving.right, Math.ceil(right * scale) / scale);
       moving.bottom = Math.max(moving.bottom, Math.ceil(bottom * scale) / scale);
     }
-    this.#repainted = sprites.filter((sprite) => overlap(sprite, moving));
-    this.#moving = {
-      x: (moving.left - box.left) * scale,
-      y: (moving.top - box.top) * scale,
-      width: (moving.right - moving.left) * scale,
-      height: (moving.bottom - moving.top) * scale,
-    };
-    const { x, y, width, height } = this.#moving;
-    this.ctx.rect(x, y, width, height);
-    this.ctx.clip(); // nothing else is ever painted again
   }
 
   /** @param {number} time */
-  animate(time) {
-    if (time < this.#expires || !this.ctx) return;
-    const { x, y, width, height } = this.#moving;
-    this.ctx.clearRect(x, y, width, height);
-    this.#paint(this.ctx, this.#repainted, time);
+  imageAt(time) {
+    if (time < this.#expires || this.#sprites.length === 0) return this.#image;
+    this.#expires = Math.min(...this.#animated.map((sprite) => sprite.nextChange(time)));
+    const state = this.#animated.map((sprite) => sprite.frameAt(time)).join();
+    this.#image = this.#states.get(state) ?? this.#paint(time);
+    this.#states.set(state, this.#image);
+    if (this.#states.size > KEPT_STATES) {
+      const [[oldest, image]] = this.#states;
+      this.#states.delete(oldest);
+      image.close();
+    }
+    return this.#image;
+  }
+
+  /** The garbage collector does not know how large an image is. */
+  free() {
+    for (const image of this.#states.values()) image.close();
   }
 
   /**
-   * @param {CanvasRenderingContext2D} ctx
-   * @param {Sprite[]} sprites
+   * Paints all of it the first time, and after that only what animations cover.
    * @param {number} time
    */
-  #paint(ctx, sprites, time) {
-    this.#expires = Infinity;
-    for (const sprite of sprites) {
-      sprite.paint(ctx, this.view, time);
-      this.#expires = Math.min(this.#expires, sprite.nextChange(time));
+  #paint(time) {
+    const ctx = (easel ??= /** @type {OffscreenCanvasRenderingContext2D} */ (
+      new OffscreenCanvas(SIDE, SIDE).getContext("2d")
+    ));
+    const { scale, x, y } = this.#view;
+    ctx.save();
+    ctx.imageSmoothingEnabled = scale < 1;
+    if (this.#image) {
+      const { left, top, right, bottom } = this.#moving;
+      ctx.drawImage(this.#image, 0, 0);
+      ctx.beginPath();
+      ctx.rect(left * scale + x, top * scale + y, (right - left) * scale, (bottom - top) * scale);
+      ctx.clip();
+      ctx.clearRect(0, 0, SIDE, SIDE);
     }
+    for (const sprite of this.#sprites) sprite.paint(ctx, this.#view, time);
+    ctx.restore();
+    if (!this.#image) this.#sprites = this.#sprites.filter((sprite) => overlap(sprite, this.#moving));
+    return ctx.canvas.transferToImageBitmap();
   }
 }
 
@@ -123,10 +140,10 @@ export class Chunks {
         if (!chunk || chunk.stale) {
           if (performance.now() < deadline) {
             const box = { left, top, right: left + span, bottom: top + span };
+            chunk?.free();
             chunk = new Chunk(
               box,
               this.layers.flatMap((layer) => this.#scene.sprites(layer, box)),
-              time,
             );
           } else {
             complete = false;
@@ -136,18 +153,19 @@ export class Chunks {
         shown++;
         this.#chunks.delete(key);
         this.#chunks.set(key, chunk);
-        if (!chunk.ctx) continue;
-        chunk.animate(time);
+        const image = chunk.imageAt(time);
+        if (!image) continue;
         const x0 = Math.round(left * scale);
         const y0 = Math.round(top * scale);
         const width = Math.round((left + span) * scale) - x0;
         const height = Math.round((top + span) * scale) - y0;
-        ctx.drawImage(chunk.ctx.canvas, x0 + x, y0 + y, width, height);
+        ctx.drawImage(image, x0 + x, y0 + y, width, height);
       }
     }
-    for (const key of this.#chunks.keys()) {
+    for (const [key, chunk] of this.#chunks) {
       if (this.#chunks.size <= shown + SPARE_CHUNKS) break;
       this.#chunks.delete(key);
+      chunk.free();
     }
     return complete;
   }

@@ -56,13 +56,14 @@ export class Sprite {
   nextChange(time) {
     const { ends } = this.look;
     if (ends.length === 0) return Infinity;
-    return time - (time % ends[ends.length - 1]) + ends[this.#frame(time)];
+    return time - (time % ends[ends.length - 1]) + ends[this.frameAt(time)];
   }
 
   /** @param {number} time */
-  #frame(time) {
+  frameAt(time) {
     const { ends } = this.look;
-    const phase = time % (ends[ends.length - 1] ?? 1);
+    if (ends.length === 0) return 0;
+    const phase = time % ends[ends.length - 1];
     let frame = 0;
     while (frame < ends.length - 1 && ends[frame] <= phase) frame++;
     return frame;
@@ -71,12 +72,12 @@ export class Sprite {
   /**
    * Each edge is rounded to a whole pixel of the canvas by itself. Neighbours
    * then share their edge exactly, and no scale leaves a seam between them.
-   * @param {CanvasRenderingContext2D} ctx
+   * @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} ctx
    * @param {View} view
    * @param {number} time
    */
   paint(ctx, { scale, x, y }, time) {
-    const from = this.look.frames[this.#frame(time)];
+    const from = this.look.frames[this.frameAt(time)];
     const left = Math.round(this.x * scale) + x;
     const top = Math.round(this.y * scale) + y;
     const width = Math.round((this.x + this.width) * scale) + x - left;

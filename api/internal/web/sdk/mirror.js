@@ -5,7 +5,17 @@
 import { ByteReader } from "./bytes.js";
 import { Components } from "./components.js";
 import { readMoves } from "./legs.js";
-import { MAX_TICK, Op, readComponents, readCorrection, readEnter, readMessage, readOwned, readView, readZones } from "./ops.js";
+import {
+  MAX_TICK,
+  Op,
+  readComponents,
+  readCorrection,
+  readEnter,
+  readMessage,
+  readOwned,
+  readView,
+  readZones,
+} from "./ops.js";
 import { Roster } from "./roster.js";
 
 /**

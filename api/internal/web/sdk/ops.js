@@ -99,7 +99,14 @@ export const readMessage = (r) => ({ name: r.text(), from: r.uvarint(), json: r.
 export function readCorrection(r) {
   const head = { cause: r.fixed(1), epoch: r.uint32(), tick: r.uvarint(MAX_TICK) };
   const position = vec(r.signed(), r.signed(), r.signed());
-  const body = new Body({ position, size: r.signed(), speed: r.signed(), minZ: r.signed(), maxZ: r.signed(), spent: r.signed() });
+  const body = new Body({
+    position,
+    size: r.signed(),
+    speed: r.signed(),
+    minZ: r.signed(),
+    maxZ: r.signed(),
+    spent: r.signed(),
+  });
   if (body.size < 2 || body.size > MAX_BODY_SIZE || body.speed < 0 || body.speed > MAX_SPEED) throw new DamagedError();
   return { ...head, body };
 }

@@ -35,6 +35,9 @@ export class Track {
   legs = [];
   /** The last velocity over the ground before `legs`, which gives an entity at rest its facing. */
   heading = ZERO;
+  /** @type {Leg | null} a leg plays for many frames, and its facing is worked out once */
+  #played = null;
+  #facing = FOLLOW_MOVEMENT;
 
   /** @param {Leg} leg takes the place of any that begin as late */
   add(leg) {
@@ -71,15 +74,16 @@ export class Track {
     const at = legAt(leg, Math.max(tick, leg.tick));
     const v = tick >= leg.tick ? leg.velocity : ZERO;
     const part = (millis - tick * TICK_MS) / TICK_MS;
-    let { facing } = leg;
-    if (sameFacing(facing, FOLLOW_MOVEMENT)) {
+    if (leg !== this.#played) {
       const { x, y } = this.#heading(i);
-      facing = toward(x === 0 && y === 0 ? Math.PI / 2 : Math.atan2(y, x));
+      const follows = sameFacing(leg.facing, FOLLOW_MOVEMENT);
+      this.#facing = follows ? toward(x === 0 && y === 0 ? Math.PI / 2 : Math.atan2(y, x)) : leg.facing;
+      this.#played = leg;
     }
     return {
       position: { x: (at.x + v.x * part) / UNIT, y: (at.y + v.y * part) / UNIT, z: (at.z + v.z * part) / UNIT },
       velocity: { x: v.x * PER_SECOND, y: v.y * PER_SECOND, z: v.z * PER_SECOND },
-      facing,
+      facing: this.#facing,
       animation: leg.animation,
     };
   }
