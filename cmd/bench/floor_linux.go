@@ -19,17 +19,25 @@ import (
 // The floor shares no code with the server, so that a slow socket there cannot
 // raise it. It wakes once a tick, and moves floorBatch datagrams with each call.
 const (
-	floorBatch     = 64
-	floorTick      = 50 * time.Millisecond
-	ticksPerSecond = int(time.Second / floorTick)
+	floorBatch            = 64
+	clientBytes, tagBytes = 4, 16
+	floorTick             = 50 * time.Millisecond
+	ticksPerSecond        = int(time.Second / floorTick)
 )
 
-var loopback = [4]byte{127, 0, 0, 1}
+var (
+	loopback   = [4]byte{127, 0, 0, 1}
+	floorNonce = make([]byte, 12)
+)
 
-func floorCipher() (aead cipher.AEAD, nonce []byte) {
-	block, _ := aes.NewCipher(make([]byte, 16)) // the key's size is right
-	aead, _ = cipher.NewGCM(block)
-	return aead, make([]byte, aead.NonceSize())
+// floorCiphers gives each client a key of its own, as any server must.
+func floorCiphers(clients int) (ciphers []cipher.AEAD) {
+	for client := range clients {
+		block, _ := aes.NewCipher(binary.BigEndian.AppendUint32(make([]byte, 12), uint32(client))) // the size is right
+		aead, _ := cipher.NewGCM(block)
+		ciphers = append(ciphers, aead)
+	}
+	return ciphers
 }
 
 func bindLoopback() (fd, port int, err error) {
@@ -45,8 +53,14 @@ func bindLoopback() (fd, port int, err error) {
 }
 
 // measureFloor returns the cores that a process takes only to seal and send, and
-// to receive and open, some traffic. This process plays its clients.
+// to receive and open, some traffic. This process plays its clients, and listens
+// to their sockets as the swarm does, since loopback charges that to the sender.
 func measureFloor(ctx context.Context, t traffic, length time.Duration) (float64, error) {
+	epoll, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(epoll)
 	var sockets []int
 	for range t.Clients {
 		fd, port, err := bindLoopback()
@@ -54,6 +68,9 @@ func measureFloor(ctx context.Context, t traffic, length time.Duration) (float64
 			return 0, err
 		}
 		defer unix.Close(fd)
+		if err := unix.EpollCtl(epoll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(fd)}); err != nil {
+			return 0, err
+		}
 		sockets, t.Ports = append(sockets, fd), append(t.Ports, port)
 	}
 	order, err := json.Marshal(t)
@@ -69,18 +86,23 @@ func measureFloor(ctx context.Context, t traffic, length time.Duration) (float64
 	if server.Port, err = strconv.Atoi(child.address); err != nil {
 		return 0, err
 	}
-	aead, nonce := floorCipher()
-	datagram, buffer := aead.Seal(nil, nonce, make([]byte, t.ReceivedSize-aead.Overhead()), nil), make([]byte, 2048)
+	var datagrams [][]byte
+	for client, aead := range floorCiphers(t.Clients) {
+		head := binary.BigEndian.AppendUint32(nil, uint32(client))
+		datagrams = append(datagrams, aead.Seal(head, floorNonce, make([]byte, t.ReceivedSize-clientBytes-tagBytes), nil))
+	}
+	events, buffer := make([]unix.EpollEvent, 256), make([]byte, 2048)
 	before, err := child.usage()
-	ticker := time.NewTicker(floorTick)
-	defer ticker.Stop()
-	for sender, reader := 0, 0; err == nil && time.Since(before.at) < length; err = errors.Join(err, ctx.Err()) {
-		<-ticker.C
-		for end := sender + t.Received/ticksPerSecond; sender < end && err == nil; sender++ {
-			err = unix.Sendto(sockets[sender%len(sockets)], datagram, 0, server)
+	for sent := 0; err == nil && time.Since(before.at) < length; err = errors.Join(err, ctx.Err()) {
+		for due := int(time.Since(before.at)/floorTick+1) * t.Received / ticksPerSecond; sent < due && err == nil; sent++ {
+			err = unix.Sendto(sockets[sent%t.Clients], datagrams[sent%t.Clients], 0, server)
 		}
-		for end := reader + t.Sent/ticksPerSecond; reader < end; reader++ {
-			_, _, _ = unix.Recvfrom(sockets[reader%len(sockets)], buffer, unix.MSG_DONTWAIT) // it may not have come yet
+		ready, _ := unix.EpollWait(epoll, events, 0)
+		for _, event := range events[:max(ready, 0)] {
+			_, _ = unix.Read(int(event.Fd), buffer) // only to empty it
+		}
+		if ready < len(events) {
+			time.Sleep(2 * time.Millisecond)
 		}
 	}
 	after, usageErr := child.usage()
@@ -119,8 +141,8 @@ func serveFloor(ctx context.Context) error {
 		moved, _, _ := unix.Syscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(headers)), uintptr(n), uintptr(flags), 0, 0)
 		return int(moved)
 	}
-	aead, nonce := floorCipher()
-	packet, next := make([]byte, t.SentSize-aead.Overhead()), 0
+	sealers, openers := floorCiphers(t.Clients), floorCiphers(t.Clients)
+	packet, next := make([]byte, t.SentSize-tagBytes), 0
 	for ticks := time.Tick(floorTick); ctx.Err() == nil; <-ticks {
 		for i := range slots {
 			slots[i].vector.SetLen(len(slots[i].bytes))
@@ -128,7 +150,8 @@ func serveFloor(ctx context.Context) error {
 		for n := floorBatch; n == floorBatch; {
 			n = call(unix.SYS_RECVMMSG, floorBatch, unix.MSG_DONTWAIT)
 			for i := range n {
-				if _, err := aead.Open(slots[i].bytes[:0], nonce, slots[i].bytes[:headers[i].length], nil); err != nil {
+				client, sealed := binary.BigEndian.Uint32(slots[i].bytes[:]), slots[i].bytes[clientBytes:headers[i].length]
+				if _, err := openers[client].Open(sealed[:0], floorNonce, sealed, nil); err != nil {
 					return err
 				}
 			}
@@ -136,9 +159,9 @@ func serveFloor(ctx context.Context) error {
 		for left := t.Sent / ticksPerSecond; left > 0; left -= floorBatch {
 			for i := range min(left, floorBatch) {
 				s := &slots[i]
-				s.vector.SetLen(len(aead.Seal(s.bytes[:0], nonce, packet, nil)))
+				s.vector.SetLen(len(sealers[next%t.Clients].Seal(s.bytes[:0], floorNonce, packet, nil)))
 				s.address = unix.RawSockaddrInet4{Family: unix.AF_INET, Addr: loopback}
-				binary.BigEndian.PutUint16((*[2]byte)(unsafe.Pointer(&s.address.Port))[:], uint16(t.Ports[next%len(t.Ports)]))
+				binary.BigEndian.PutUint16((*[2]byte)(unsafe.Pointer(&s.address.Port))[:], uint16(t.Ports[next%t.Clients]))
 				next++
 			}
 			if n := min(left, floorBatch); call(unix.SYS_SENDMMSG, n, 0) != n {
