@@ -88,9 +88,11 @@ func (o *outbox) checkTimeout(now, wait int64) {
 
 // nudge sends the oldest data again and again while its acknowledgement is
 // overdue. On a lossy link, a repair or the report that asks for it is often lost
-// too. Two time-outs say that the link is down or slow, which this would not help.
+// too. With much on its way, this would only put off the time-out, and after two
+// of those the link is down or slow.
 func (o *outbox) nudge(now, overdue int64) {
-	if o.sent > o.acked && len(o.holes) == 0 && o.timeouts < 2 && now-o.waitingSince > overdue && now-o.nudgedAt >= lossyAckWait-pollSlack {
+	helps := o.sent > o.acked && o.sent-o.acked < leastWindow && o.timeouts < 2
+	if helps && len(o.holes) == 0 && now-o.waitingSince > overdue && now-o.nudgedAt >= lossyAckWait-pollSlack {
 		o.nudgedAt, o.holes = now, append(o.holes, Span{o.acked, min(o.sent, o.acked+nudgeBytes)})
 	}
 }
