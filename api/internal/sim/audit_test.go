@@ -133,9 +133,10 @@ func auditEvents(c *Client) error {
 		if (e.Kind == replica.Left || e.Kind == replica.Changed) && !known[e.ID] || e.Kind == replica.Entered && known[e.ID] {
 			return fmt.Errorf("event %+v does not follow from those before it", e)
 		}
-		if e.Kind == replica.Entered {
+		switch e.Kind {
+		case replica.Entered:
 			known[e.ID] = true
-		} else if e.Kind == replica.Left {
+		case replica.Left:
 			delete(known, e.ID)
 		}
 	}

@@ -75,7 +75,7 @@ func (c *Client) Playing() bool { return c.Ready && c.Closed == 0 }
 func (c *Client) Say(name, json string) error { return c.Sealed.Send(name, []byte(json)) }
 
 // Leave ends the client's session for good.
-func (c *Client) Leave() { c.Goodbye(c.Host.Send) }
+func (c *Client) Leave() { c.Goodbye(c.Send) }
 
 func (c *Client) enter() (err error) {
 	entry, err := c.sim.Hub.Admit(c.sim.Now, c.ID, c.resume, "")
@@ -97,7 +97,7 @@ func (c *Client) poll() {
 	if c.Playing() && c.OnPoll != nil {
 		c.OnPoll()
 	}
-	c.Poll(c.Now(), c.Host.Send)
+	c.Poll(c.Now(), c.Send)
 	switch {
 	case c.Closed == 0:
 		untilTick := move.TickMillis - math.Mod(c.ServerTime(c.Now()), move.TickMillis)
@@ -114,7 +114,7 @@ func (c *Client) receive(datagram []byte) {
 		c.eavesdrop(bytes.Clone(datagram))
 	}
 	if c.Sealed.Receive(c.Now(), datagram); !c.Ready {
-		c.Poll(c.Now(), c.Host.Send)
+		c.Poll(c.Now(), c.Send)
 		return
 	}
 	events := c.Events
