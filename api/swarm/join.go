@@ -224,6 +224,7 @@ func (s *swarm) call(ctx context.Context, p *plan, method, url, bearer string, r
 	if err != nil {
 		return err
 	}
+	defer response.Body.Close()
 	return body.ReadResponse(response, 1<<20, answer)
 }
 

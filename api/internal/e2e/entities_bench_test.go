@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,4 +66,14 @@ func BenchmarkStoredEntitiesAtRest(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+func contentMetrics(b *testing.B, server *apptest.Process) map[string]float64 {
+	rig := contentRig{t: b, url: server.URL}
+	values := map[string]float64{}
+	for line := range strings.Lines(string(rig.send("/metrics", "", "Authorization", "Bearer "+apptest.AdminToken).body)) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		values[name], _ = strconv.ParseFloat(value, 64)
+	}
+	return values
 }
