@@ -16,7 +16,7 @@ type area struct {
 	name     string
 
 	zones      map[patch.Coord]*zone // only those with an entity or a listener
-	population int
+	denseZones int
 	spawned    map[string]*Entity // by map object; a removed entity stays here
 
 	sweep   int32 // the furthest that an entity came at once,

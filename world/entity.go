@@ -12,8 +12,22 @@ import (
 // Entity is a character, an NPC, an item or anything else that lives in a world.
 // Its methods may be called only in a hook.
 type Entity struct {
+	// What a tick reads of every entity that it passes comes first, and shares a
+	// cache line.
+	id                                  ID
+	handle                              uint32
+	edited, isMoving, isChanged, stored bool
+	motion                              *motion // nil until it first moves
+	player                              *player // nil unless it is online
+
+	// What clients have been told.
+	told struct {
+		spot       feed.Spot
+		owner      ID
+		components []RawComponent
+	}
+
 	w                   *World
-	id                  ID
 	account, name, kind string
 	behavior            *Behavior
 	transient           bool
@@ -31,21 +45,9 @@ type Entity struct {
 	indexedOwner    ID
 	indexedInstance *area
 
-	// What clients have been told.
-	told struct {
-		spot       feed.Spot
-		owner      ID
-		components []RawComponent
-	}
-	handle uint32
-
-	motion *motion // nil until it first moves
-	player *player // nil unless it is online
-	mind   *mind   // nil while it sleeps
-	mark   uint64
-
-	edited, isMoving, isChanged, stored bool
-	unsaved                             saving
+	mind    *mind // nil while it sleeps
+	mark    uint64
+	unsaved saving
 }
 
 // state is all of an entity that a hook can change, and so all that is undone.

@@ -147,13 +147,17 @@ func (w *World) rezone(e *Entity) {
 			last := old.entities[len(old.entities)-1]
 			old.entities[e.zoneSlot], last.zoneSlot = last, e.zoneSlot
 			old.entities[len(old.entities)-1] = nil
+			if len(old.entities) == w.denseZone() {
+				old.area.denseZones--
+			}
 			old.entities = old.entities[:len(old.entities)-1]
-			old.area.population--
 			old.dropIfUnused()
 		}
 		if e.zone = z; z != nil {
 			e.zoneSlot, z.entities = int32(len(z.entities)), append(z.entities, e)
-			z.area.population++
+			if len(z.entities) == w.denseZone() {
+				z.area.denseZones++
+			}
 		}
 	}
 	w.wake(e)

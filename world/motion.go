@@ -105,6 +105,19 @@ func (w *World) step(e *Entity, velocity move.Vec) bool {
 	return true
 }
 
+// stopSilent has the players moved whose record now trails by the whole window.
+func (w *World) stopSilent(oldFloor int64) {
+	for tick := max(oldFloor, w.floor-int64(len(w.trailing))); tick < w.floor; tick++ {
+		waiting := &w.trailing[uint8(tick)]
+		for _, e := range *waiting {
+			if !e.isMoving && e.motion.tick < w.floor {
+				e.isMoving, w.moving = true, append(w.moving, e)
+			}
+		}
+		*waiting = emptied(*waiting)
+	}
+}
+
 func (w *World) moveAll() {
 	// Hooks that fire on the way may add to the list.
 	for i := 0; i < len(w.moving); i++ {
@@ -117,8 +130,18 @@ func (w *World) moveAll() {
 		}
 	}
 	w.moving = keep(w.moving, func(e *Entity) bool {
-		e.isMoving = e.present() && (e.motion.track.Last().Velocity != move.Vec{} ||
-			e.velocity != move.Vec{} || e.route != nil || e.player != nil && e.player.complete > e.motion.tick)
+		m := e.motion
+		switch underWay := m.track.Last().Velocity != (move.Vec{}); {
+		case !e.present():
+			e.isMoving = false
+		case e.player == nil:
+			e.isMoving = underWay || e.velocity != move.Vec{} || e.route != nil
+		default:
+			// Between two reports of its client, a player costs the tick nothing.
+			if e.isMoving = e.player.complete > m.tick; underWay && !e.isMoving {
+				w.trailing[uint8(m.tick)] = append(w.trailing[uint8(m.tick)], e)
+			}
+		}
 		return e.isMoving
 	})
 }

@@ -142,8 +142,13 @@ func (w *World) countCrowds() {
 }
 
 func (w *World) crowded(e *Entity, v feed.View) bool {
-	return w.options.Crowd > 0 && e.area.population > w.options.Crowd && e.area.count(v) > w.options.Crowd
+	const most = 4 << feed.ZoneShift // tiles along the side of a default view
+	sparse := e.area.denseZones == 0 && v.MaxX-v.MinX <= most && v.MaxY-v.MinY <= most
+	return w.options.Crowd > 0 && !sparse && e.area.count(v) > w.options.Crowd
 }
+
+// denseZone is how many entities a zone must have for 4 by 4 such to be a crowd.
+func (w *World) denseZone() int { return w.options.Crowd/16 + 1 }
 
 // count returns the number of entities in a view.
 func (a *area) count(v feed.View) (n int) {

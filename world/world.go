@@ -85,6 +85,10 @@ type World struct {
 	noticed []*Entity
 	unsaved []*Entity
 
+	// trailing holds the players who were under way when their record ended, by
+	// the low bits of that tick. It spans more than maxCatchUp.
+	trailing [256][]*Entity
+
 	inbox    []delivery
 	out      feed.Tick
 	handles  handles
@@ -125,11 +129,13 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 		w.graceUntil = now + feed.Window
 	}
 	w.tick = max(now, w.tick)
+	oldFloor := w.floor
 	if w.tick >= w.graceUntil {
 		w.floor = w.tick - feed.Window
 	}
 	w.floor = max(w.floor, w.tick-maxCatchUp)
 
+	w.stopSilent(oldFloor)
 	w.moveAll()
 	w.deliver()
 	w.act()

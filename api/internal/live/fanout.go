@@ -15,6 +15,7 @@ type fanout struct {
 	stirred []*zone          // those with something to say in this tick
 	written []*Session       // the sessions that were told something in it
 	frame   []byte
+	enters  []enter // by handle
 }
 
 // zone collects a live zone's changes during a tick. They are encoded once, and
@@ -154,15 +155,10 @@ func (h *Hub) encode(x *crossing) []byte {
 	}
 	for _, c := range x.changes {
 		if x.arriving {
-			x.ops = h.appendEnter(x.ops, c.ID)
+			x.ops = h.appendEnter(x.ops, c.ID, c.Handle)
 		} else {
 			x.ops = wire.AppendNumber(x.ops, wire.OpLeave, uint64(c.Handle))
 		}
 	}
 	return x.ops
-}
-
-func (h *Hub) appendEnter(ops []byte, id uint64) []byte {
-	e := h.world.Describe(id)
-	return wire.AppendEnter(ops, h.tick, &e)
 }

@@ -48,6 +48,7 @@ var endOfTick = wire.AppendEmpty(nil, wire.OpEnd)
 // publish queues a tick for every session. Zone frames go by the views as they
 // were before the tick; a changed view is then made up from the state after it.
 func (h *Hub) publish(now int64, t *feed.Tick) {
+	h.forgetEnters(t.Changes)
 	for level, zones := range h.levels {
 		if zones > 0 {
 			h.sortIntoZones(t, uint8(level))
@@ -128,7 +129,7 @@ func (h *Hub) appendViewChange(ops []byte, s *Session) []byte {
 		return ops
 	}
 	h.world.Between(old, view, func(_ uint64, handle uint32) { ops = wire.AppendNumber(ops, wire.OpLeave, uint64(handle)) })
-	h.world.Between(view, old, func(id uint64, _ uint32) { ops = h.appendEnter(ops, id) })
+	h.world.Between(view, old, func(id uint64, handle uint32) { ops = h.appendEnter(ops, id, handle) })
 	h.subscribe(s, view)
 	s.burst = max(s.burst, len(ops)-before)
 	return ops

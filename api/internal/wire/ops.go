@@ -116,18 +116,20 @@ func ReadZones(body []byte) (zones []feed.ZoneVersion, err error) {
 	return zones, r.err()
 }
 
-// AppendEnter appends an OpEnter.
+// AppendEnter appends an OpEnter. It names the tick that its legs count back
+// from, so the same bytes serve in later ticks, until the entity changes.
 func AppendEnter(b []byte, now int64, e *feed.Entity) []byte {
 	b, start := beginOp(b, OpEnter)
 	b = appendNumber(appendNumber(b, e.Handle), e.ID)
 	b = appendComponents(appendBytes(appendBytes(b, e.Kind), e.Name), e.Components)
-	return endOp(appendTrack(b, now, e.Track), start)
+	return endOp(appendTrack(appendFixed(b, uint32(now), 2), now, e.Track), start)
 }
 
 // ReadEnter reads the body of an OpEnter.
 func ReadEnter(body []byte, now int64) (e feed.Entity, err error) {
 	r := reader{rest: body}
 	e = feed.Entity{Handle: r.uint32(), ID: r.number(), Kind: r.string(), Name: r.string(), Components: r.components()}
+	now = Expand(r.fixed(2), 16, now)
 	e.Track, err = readTrack(r.rest, now) // which fails if r has
 	return e, err
 }

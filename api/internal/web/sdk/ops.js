@@ -9,6 +9,7 @@ import { ByteWriter, toHex, utf8 } from "./bytes.js";
 import { DamagedError } from "./errors.js";
 import { FOLLOW_MOVEMENT, sameFacing } from "./facing.js";
 import { readTrack } from "./legs.js";
+import { expand } from "./packet.js";
 import { MAX_SPEED, TICK_MS, UNIT, vec } from "./vec.js";
 
 /** The server's operations for one tick lie between a tick and an end. */
@@ -83,8 +84,17 @@ export const readEnter = (r, now) => ({
   kind: r.text(),
   name: r.text(),
   components: readComponents(r),
-  track: readTrack(r.take(), now),
+  track: readStampedTrack(r, now),
 });
+
+/**
+ * @param {ByteReader} r
+ * @param {number} now a tick
+ */
+function readStampedTrack(r, now) {
+  const tick = expand(r.fixed(2), 16, now);
+  return readTrack(r.take(), tick);
+}
 
 /** @param {ByteReader} r */
 export const readOwned = (r) => ({ id: r.uvarint(), lost: r.fixed(1) !== 0, components: readComponents(r) });
