@@ -17,6 +17,9 @@ const SPEECH_MS = 6000;
 /** How far past the screen a person may stand and still show, in the art's pixels. */
 const OVERHANG = 48;
 
+/** In a crowd only the nearest are named: more would hide the people and each other. */
+const MOST_NAMES = 80;
+
 const NAME_COLORS = { self: "#ffd95a", player: "#ffffff", other: "#b9f0c8" };
 
 /** One entity, as it is drawn. */
@@ -29,6 +32,8 @@ class Figure {
   facing = null;
   row = 0;
   step = 0;
+  /** From the player, squared. */
+  distance = 0;
   /** The map's pixels for each of the art's. */
   size = 1;
   /** @type {Picture | null} */
@@ -102,6 +107,7 @@ export class Cast {
     const size = side < ART_CELL ? Math.max(side / ART_CELL, 0.75) : Math.round(side / ART_CELL);
     const { left, top, right, bottom } = grow(visible, OVERHANG * size);
 
+    const me = this.#session.me(now).position;
     this.shown.length = 0;
     for (const entity of this.#session.entities.values()) {
       const { position, velocity, facing } = this.#session.sample(entity, now);
@@ -119,6 +125,7 @@ export class Cast {
       figure.x = x;
       figure.depth = y;
       figure.lift = lift;
+      figure.distance = (position.x - me.x) ** 2 + (position.y - me.y) ** 2;
       figure.size = size;
       figure.step = moving ? Math.floor(now / STEP_MS) + entity.id : 0;
       figure.person ||= moving;
@@ -140,9 +147,11 @@ export class Cast {
       if (keptOnScreen) left = Math.max(Math.min(left, ctx.canvas.width - width), 0);
       ctx.drawImage(image, left, Math.round(head - above - height));
     };
+    const named = this.shown.length > MOST_NAMES ? this.#namingDistance() : Infinity;
     for (const figure of this.shown) {
       const { id, kind, name } = figure.entity;
-      if (name === "") continue;
+      if (figure.speech && now > figure.speech.until) figure.speech = null;
+      if (name === "" || (figure.distance > named && !figure.speech)) continue;
       figure.label ??= nameLabel(
         name,
         NAME_COLORS[id === this.#session.id ? "self" : kind === "player" ? "player" : "other"],
@@ -150,8 +159,14 @@ export class Cast {
       paint(figure, figure.label, 0, false);
     }
     for (const figure of this.shown) {
-      if (figure.speech && now < figure.speech.until) paint(figure, figure.speech.bubble, figure.label?.height ?? 0, true);
+      if (figure.speech) paint(figure, figure.speech.bubble, figure.label?.height ?? 0, true);
     }
+  }
+
+  #namingDistance() {
+    const distances = new Float64Array(this.shown.length);
+    this.shown.forEach((figure, i) => (distances[i] = figure.distance));
+    return distances.sort()[MOST_NAMES - 1];
   }
 
   /** @param {Entity} entity */
