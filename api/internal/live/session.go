@@ -59,7 +59,6 @@ type Session struct {
 	probed   netip.AddrPort
 	probeDue bool
 
-	link      wire.Link
 	goodbye   wire.Packet
 	ackDue    bool
 	ackEpoch  uint32

@@ -24,13 +24,16 @@ const (
 
 // stream is what a session has been told.
 type stream struct {
-	tick    int64
-	open    bool // an OpTick awaits its OpEnd
-	sight   feed.Sight
+	sight  feed.Sight
+	report int64
+
+	// Each frame reads these and the head of the link, so they lie together.
 	view    feed.View // that it listens to; none while it is stale
+	open    bool      // an OpTick awaits its OpEnd
 	isStale bool
+	tick    int64
 	burst   int
-	report  int64
+	link    wire.Link
 }
 
 // write adds operations to a session's part of this tick.

@@ -59,7 +59,7 @@ func plugIn(t *testing.T, game *world.Game) (*Realm, *websocket.Conn) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { conn.CloseNow() })
+	t.Cleanup(func() { _ = conn.CloseNow() })
 	return r, conn
 }
 

@@ -20,13 +20,13 @@ const (
 // Link is one end of a session. It turns packets, which may be lost, doubled or
 // reordered, into one reliable stream of operations each way.
 type Link struct {
+	out outbox
+	in  inbox
+
 	// AckWait is how long an acknowledgement waits for a packet to ride on.
 	AckWait int64
 	// Resent counts the packets whose data had been sent before.
 	Resent uint64
-
-	out outbox
-	in  inbox
 
 	heardAt, sentAt int64
 	peerTime        uint16
