@@ -103,6 +103,9 @@ func TestEveryWarpOfARealGame(t *testing.T) {
 				if starts[i], goals[i], found = w.approach(tx); !found {
 					return fmt.Errorf("nobody can walk into %+v", w)
 				}
+				// The last warp may have left the player on this very tile, and it must not
+				// set off before it has heard of this teleport.
+				starts[i].X += 0.125
 				world.Location.Set(tx.Entity(players[i].ID()), starts[i])
 			}
 			return nil
