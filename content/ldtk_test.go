@@ -72,6 +72,13 @@ func TestLDtkEntitiesAndExternalLevels(t *testing.T) {
 	})
 }
 
+func TestAnOldEntityKeepsItsPicture(t *testing.T) {
+	e := entities(files{"p.ldtk": project("Free", level("A", 0, instance("E", "Entities", `"entityInstances":[
+		{"__identifier":"Chest","iid":"c","px":[0,0],"width":16,"height":16,"__tile":{"tilesetUid":5,"srcRect":[32,0,16,16]}}]`)))}.sound(t)["p/A"])["c"]
+	equal(t, "tile", e.Tile, patch.Tile{Tileset: 1, Index: 2})
+	equal(t, "crop", len(e.Look), 0)
+}
+
 func TestLDtkParallaxAndRepeatedBackground(t *testing.T) {
 	a := strings.Replace(level("A", 0, instance("Far", "Tiles", `"gridTiles":[]`)), "{",
 		`{"bgRelPath":"art.png","bgPos":"Repeat","__bgPos":{"scale":[1,1],"cropRect":[0,0,8,8]},`, 1)

@@ -17,6 +17,7 @@ type entity struct {
 	Tile       *struct {
 		TilesetUID int
 		X, Y, W, H int32
+		SrcRect    *[4]int32 // the same four, before LDtk 1.0
 	} `json:"__tile"`
 	IID            string
 	Px             [2]float64
@@ -66,6 +67,9 @@ func (t *reader) sprite(o *model.Object, e entity) {
 	id := t.tileset(o.Place, e.Tile.TilesetUID)
 	if id == 0 {
 		return
+	}
+	if r := e.Tile.SrcRect; r != nil {
+		e.Tile.X, e.Tile.Y, e.Tile.W, e.Tile.H = r[0], r[1], r[2], r[3]
 	}
 	set := t.m.Tilesets[id-1]
 	o.Tile = patch.Tile{Tileset: id, Index: indexAt(set, e.Tile.X, e.Tile.Y)}
