@@ -7,7 +7,8 @@
 //
 // Nothing here performs I/O or reads a clock: a tick returns what to send, and
 // [World.Changes] what to save. Package api does both, so a game needs [World]
-// only to test its hooks without a server.
+// only to test its hooks without a server. Its methods that take or give the
+// types of package feed are the server's side of that exchange.
 package world
 
 import (
