@@ -61,7 +61,7 @@ func (s *Server) publishContent() (err error) {
 		return err
 	}
 	s.closers, s.loops = append(s.closers, s.publisher.Close), append(s.loops, s.publisher.Run)
-	s.rest.MountContent(s.publisher)
+	s.rest.MountContent(s.publisher, s.realm.GiveWay)
 	s.metrics.RegisterMetricsWriter(func(w io.Writer) {
 		metrics.WriteCounterUint64(w, "everacre_diffs_computed_total", s.publisher.DiffsComputed())
 	})

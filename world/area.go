@@ -83,10 +83,27 @@ func (w *World) rescuePlayers(changed string) {
 	for _, e := range w.players {
 		if e.exists && (e.area.terrain == nil || e.area.data.Name == changed) {
 			w.hook("moving a player", func(*Tx) error { e.rescue(); return nil })
+			if p := e.player; p != nil && !p.isOutdated {
+				p.isOutdated, w.outdated = true, append(w.outdated, e)
+			}
+		}
+	}
+}
+
+// The news of a changed map is spread over ticks, so that none of them is long:
+// each tells at least toldAtOnce players, and all know within tellingTicks.
+const toldAtOnce, tellingTicks = 200, 20
+
+func (w *World) tellOutdated() {
+	share := min(len(w.outdated), max(toldAtOnce, len(w.players)/tellingTicks+1))
+	for _, e := range w.outdated[:share] {
+		if p := e.player; p != nil && e.exists {
+			p.isOutdated = false
 			w.markChanged(e)
 			w.startMotion(e, &e.state) // areas may have come or gone under its feet
 		}
 	}
+	w.outdated = slices.Delete(w.outdated, 0, share)
 }
 
 // rescue gets a character off a map that is gone, and out of walls.

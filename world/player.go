@@ -30,6 +30,8 @@ type player struct {
 	notice    feed.Notice
 	isNoticed bool
 	isNew     bool
+
+	isOutdated bool // it is in World.outdated
 }
 
 // claim is where a client says that it is at a tick.

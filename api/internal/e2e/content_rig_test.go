@@ -78,7 +78,7 @@ func (r *contentRig) reload() {
 		r.t.Fatal(publisher.Problems())
 	}
 	server := rest.New(rest.Options{AdminToken: apptest.AdminToken})
-	server.MountContent(publisher)
+	server.MountContent(publisher, func() {})
 	r.publisher = publisher
 	r.handler.Store(server)
 }

@@ -46,8 +46,15 @@ func newMessages() *messages {
 	return m
 }
 
-func (m *messages) call(trap uintptr, fd, from, to, flags int) (int, unix.Errno) {
-	n, _, errno := unix.Syscall6(trap, uintptr(fd), uintptr(unsafe.Pointer(&m.headers[from])), uintptr(to-from), uintptr(flags), 0, 0)
+// receive never waits, so it does not tell the scheduler, which would give the
+// tick's processor away and queue the tick behind every waiting HTTP request.
+func (m *messages) receive(fd int) (int, unix.Errno) {
+	n, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(fd), uintptr(unsafe.Pointer(&m.headers)), batchSize, unix.MSG_DONTWAIT, 0, 0)
+	return int(n), errno
+}
+
+func (m *messages) send(fd, from, to int) (int, unix.Errno) {
+	n, _, errno := unix.Syscall6(unix.SYS_SENDMMSG, uintptr(fd), uintptr(unsafe.Pointer(&m.headers[from])), uintptr(to-from), 0, 0, 0)
 	return int(n), errno
 }
 
@@ -72,7 +79,7 @@ func NewSocket(conn *net.UDPConn) (Socket, error) {
 
 func (s *batchSocket) Drain(receive func(netip.AddrPort, []byte)) (total int) {
 	for m := s.in; total < maxDrain; {
-		n, errno := m.call(unix.SYS_RECVMMSG, s.fd, 0, batchSize, unix.MSG_DONTWAIT)
+		n, errno := m.receive(s.fd)
 		if errno != 0 {
 			break
 		}
@@ -91,7 +98,7 @@ func (s *batchSocket) NewSender() func(*Batch) {
 	m, filled := newMessages(), 0
 	flush := func() {
 		for sent := 0; sent < filled; {
-			switch n, errno := m.call(unix.SYS_SENDMMSG, s.fd, sent, filled, 0); errno {
+			switch n, errno := m.send(s.fd, sent, filled); errno {
 			case 0:
 				sent += n
 			case unix.EINTR:

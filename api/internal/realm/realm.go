@@ -51,6 +51,7 @@ type Realm struct {
 	tickSeconds, saveSeconds *metrics.PrometheusHistogram
 	saveNow                  chan struct{}
 	pipes                    sync.WaitGroup
+	priority                 priority
 
 	mu         sync.Mutex
 	world      *world.World

@@ -70,8 +70,11 @@ func (r *Realm) ticks(ctx context.Context) {
 
 		r.mu.Lock()
 		now = r.now()
-		drained := r.socket.Drain(receive)
 		ticked := stopping || now >= nextTick
+		if ticked {
+			r.priority.take()
+		}
+		drained := r.socket.Drain(receive)
 		if r.stopped = stopping; stopping {
 			r.hub.Stop(now)
 		} else if ticked {
@@ -84,6 +87,7 @@ func (r *Realm) ticks(ctx context.Context) {
 		r.mu.Unlock()
 
 		if ticked {
+			r.priority.release()
 			for i, batch := range batches {
 				if batch != nil && !batch.Empty() {
 					senders[i].full <- batch

@@ -25,15 +25,19 @@ type contentRoutes struct {
 	sending   atomic.Int64 // bytes of large syncs that clients have yet to read
 }
 
-// MountContent adds the routes for maps, zones, assets, events and history.
-func (s *Server) MountContent(publisher *publish.Publisher) {
+// MountContent adds the routes for maps, zones, assets, events and history. Each
+// download first calls giveWay.
+func (s *Server) MountContent(publisher *publish.Publisher, giveWay func()) {
 	r := &contentRoutes{server: s, publisher: publisher, replies: memo.New[replyKey](replyCacheBytes, (*reply).size)}
 	read := []string{http.MethodGet, http.MethodHead}
-	s.echo.Match(read, "/v1/maps", r.listMaps)
-	s.echo.Match(read, "/v1/maps/:map", r.manifest)
-	s.echo.Match(read, "/v1/maps/:map/zones/:x/:y", r.zone)
-	s.echo.Match(read, "/v1/assets/:hash", r.asset)
-	s.echo.POST("/v1/sync", r.sync)
+	download := func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error { giveWay(); return next(c) }
+	}
+	s.echo.Match(read, "/v1/maps", download(r.listMaps))
+	s.echo.Match(read, "/v1/maps/:map", download(r.manifest))
+	s.echo.Match(read, "/v1/maps/:map/zones/:x/:y", download(r.zone))
+	s.echo.Match(read, "/v1/assets/:hash", download(r.asset))
+	s.echo.POST("/v1/sync", download(r.sync))
 	s.echo.GET("/v1/events", r.events)
 
 	s.echo.GET("/v1/admin/problems", s.admin(r.problems))

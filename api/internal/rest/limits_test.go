@@ -20,7 +20,7 @@ import (
 func TestEventStreamsAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := New(Options{AdminToken: "token"})
-		s.MountContent(&publish.Publisher{})
+		s.MountContent(&publish.Publisher{}, func() {})
 		// open starts streams that last until ctx ends, and returns the last one's status.
 		open := func(ctx context.Context, n int, bearer string, address func(int) string) int {
 			var w *httptest.ResponseRecorder
