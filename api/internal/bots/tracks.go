@@ -62,7 +62,10 @@ func ReadTracks(file io.Reader) (Moves, error) {
 
 func readSamples(data []byte) (tracks [][]timedPoint, err error) {
 	rows := csv.NewReader(bytes.NewReader(data))
-	rows.TrimLeadingSpace = true
+	if i := bytes.IndexAny(data, ",;\t"); i >= 0 {
+		rows.Comma = rune(data[i])
+	}
+	rows.TrimLeadingSpace, rows.FieldsPerRecord = rows.Comma != '\t', -1
 	header, err := rows.Read()
 	var columns [4]int
 	for i, name := range [4]string{"track", "t", "x", "y"} {
@@ -81,6 +84,12 @@ func readSamples(data []byte) (tracks [][]timedPoint, err error) {
 			return nil, err
 		}
 		line, _ := rows.FieldPos(0)
+		if strings.TrimSpace(strings.Join(row, "")) == "" {
+			continue
+		}
+		if len(row) != len(header) {
+			return nil, fmt.Errorf("line %d has %d fields, and the header has %d", line, len(row), len(header))
+		}
 		var v [3]float64
 		for i, column := range columns[1:] {
 			if v[i], err = strconv.ParseFloat(strings.TrimSpace(row[column]), 64); err != nil || !(math.Abs(v[i]) < 1e12) {

@@ -42,8 +42,19 @@ func TestTrackIsFittedAndPlayedBothWays(t *testing.T) {
 	}
 }
 
+func TestTracksAsSpreadsheetsSaveThem(t *testing.T) {
+	for _, separator := range []string{",", ";", "\t"} {
+		file := strings.ReplaceAll("track,t,x,y\r\na,0,1,2\r\n  \r\na,1.5,3,4\r\n,,,\r\n", ",", separator)
+		tracks, err := readSamples([]byte(file))
+		if err != nil || len(tracks) != 1 || len(tracks[0]) != 2 || tracks[0][1] != (timedPoint{1.5, move.Point{X: 3, Y: 4}}) {
+			t.Errorf("%q gave %v, %v", file, tracks, err)
+		}
+	}
+}
+
 var badTracks = map[string]string{
 	"":                                  `no column "track"`,
+	"track,t,x,y\na,0,0\n":              "line 2 has 3 fields",
 	"track,t,x\n":                       `no column "y"`,
 	"track,t,x,y\na,0,NaN,0\n":          `line 2: "NaN"`,
 	"track,t,x,y\na,1,0,0\na,1,0,0\n":   "line 3: t does not rise",
