@@ -54,6 +54,7 @@ func FuzzServer(f *testing.F) {
 	f.Add(slices.Concat(step(legs, 100, 10, 0, 3, 20, 10), step(wait, 10), step(legs, 200, 0, 9, 0, 3, 40), step(readdress), step(wait, 9)))
 	f.Add(slices.Concat(step(message, []byte(`"hi"`)...), step(stream, byte(wire.OpMessage), 3, 1, 'x'), step(wait, 2), step(stream, 0, 0)))
 	f.Add(slices.Concat(step(datagram, 1, 2, 3), step(packet, (&wire.Packet{Ack: 9, Lossy: true, Gaps: []wire.Span{{Start: 0, End: 50}}, Offset: 7, Data: []byte{1}}).Append(nil)...)))
+	f.Add(append(bytes.Repeat(step(wait, 31), 4), step(wait, 20)...)) // it times out in the last tick
 	f.Fuzz(func(t *testing.T, script []byte) {
 		const wallX = 12
 		r := newRig(t, Options{Maps: corridor(wallX)})
@@ -82,7 +83,10 @@ func FuzzServer(f *testing.F) {
 				p.Readdress()
 			}
 		})
-		r.settle(3500)
+		if r.Run(3500); !r.online(p.id) {
+			r.Run(500) // it may have timed out just now, and the news is on its way
+		}
+		r.must(r.audit())
 		if bystander.Sessions != 1 || bystander.corrections() != 0 {
 			t.Error("the bystander was disturbed")
 		}
