@@ -58,15 +58,16 @@ func (b *bench) soak(ctx context.Context, w io.Writer, length time.Duration) err
 		})
 	}
 	repeat(time.Second, func(n int) error { return s.save(1 + n%256) })
-	fmt.Fprintln(w, "| Minute | Players | Visits so far | Resident MB | Goroutines | Open files | Database MB |\n|---|---|---|---|---|---|---|")
+	fmt.Fprintln(w, "| Minute | Players | Visits so far | Resident MB | Live heap MB | Goroutines | Open files | Database MB |\n|---|---|---|---|---|---|---|---|")
 	repeat(length/soakRows, func(int) error {
-		r, readErr := s.read(ctx)
 		resident, memoryErr := s.memoryMB("VmRSS")
+		_, collectErr := s.get(ctx, "/debug/pprof/heap?gc=1")
+		r, readErr := s.read(ctx)
 		files, filesErr := os.ReadDir(fmt.Sprintf("/proc/%d/fd", s.command.Process.Pid))
 		database, err := os.Stat(s.dir + ".db")
-		if err = errors.Join(readErr, memoryErr, filesErr, err); err == nil {
-			fmt.Fprintf(w, "| %.0f | %.0f | %d | %.0f | %.0f | %d | %.1f |\n", time.Since(began).Minutes(), r.metrics["players"],
-				visits.Load(), resident, r.metrics["go_goroutines"], len(files), float64(database.Size())/1e6)
+		if err = errors.Join(collectErr, readErr, memoryErr, filesErr, err); err == nil {
+			fmt.Fprintf(w, "| %.0f | %.0f | %d | %.0f | %.0f | %.0f | %d | %.1f |\n", time.Since(began).Minutes(), r.metrics["players"],
+				visits.Load(), resident, r.metrics["go_memstats_heap_alloc_bytes"]/1e6, r.metrics["go_goroutines"], len(files), float64(database.Size())/1e6)
 		}
 		return err
 	})
