@@ -44,6 +44,8 @@ export class Keeper {
    * @param {(error: unknown) => void} handlers.ended
    */
   constructor(client, character, handlers) {
+    if (!client.WebSocket)
+      throw new Error("there is no WebSocket here: use Node 22, or pass the ws package's to new Client");
     this.#client = client;
     this.#character = character;
     this.#handlers = handlers;
@@ -59,8 +61,6 @@ export class Keeper {
   async #connect() {
     const client = this.#client;
     try {
-      if (!client.WebSocket)
-        throw new Error("there is no WebSocket here: use Node 22, or pass the ws package's to new Client");
       const body = { protocol: PROTOCOL, resume: this.#session };
       const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body);
       this.#session = entry.session;

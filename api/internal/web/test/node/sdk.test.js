@@ -34,6 +34,10 @@ test("the SDK under Node", async (t) => {
     await assert.rejects(client.logIn("ada", "second password"), refusal("wrong_login"));
   });
 
+  await t.test("a missing WebSocket is named", async () => {
+    await assert.rejects(new Client(server.url, { WebSocket: null }).play("Unplugged"), /there is no WebSocket here/);
+  });
+
   await t.test("a recorded path and a pose reach a watcher, with no correction", async (t) => {
     const { session: mover } = await join(t, server, "Mover");
     const causes = [];
