@@ -63,6 +63,8 @@ func TestFaultyYAMLMaps(t *testing.T) {
 		{"@.~", "@.", "m.yaml:10: this row has 2 characters, but others have 3"},
 		{"solid: true, flip", "soild: true, flip", `m.yaml:5: key "soild" is unknown here; did you mean "solid"?`},
 		{`"#f00"`, "red", `m.yaml:6: "red" is not a colour`},
+		{`".": sand`, `".": #c2b280`, "m.yaml:4: YAML reads the colour #c2b280 as a comment"},
+		{`".": sand`, `".": #FA0`, "m.yaml:4: YAML reads the colour #FA0 as a comment"},
 		{`".": sand`, `"..": sand`, "m.yaml:4: the legend's key"},
 		{"x: 1, ", "", "m.yaml:15: this entity has no position"},
 		{"x: 1,", "x: left,", `m.yaml:15: "left" is the wrong kind of value here; write a number`},

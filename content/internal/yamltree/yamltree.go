@@ -72,6 +72,9 @@ func Parse(file string, data []byte) (root *Node, err error) {
 	if err := b.bounded(tokens); err != nil {
 		return nil, err
 	}
+	if t := unquotedColor(tokens); t != nil {
+		return nil, b.place(t).Error(`write it as "#rrggbb", with the quotes`, "YAML reads the colour #%s as a comment", hexColor.FindString(t.Value))
+	}
 	parsed, err := parser.Parse(tokens, 0)
 	if syntax := yaml.Error(nil); errors.As(err, &syntax) {
 		return nil, b.place(syntax.GetToken()).Error(mend, "the YAML is broken: %s", syntax.GetMessage())
@@ -89,6 +92,19 @@ func Parse(file string, data []byte) (root *Node, err error) {
 		root = b.node(doc.Body)
 	}
 	return root, b.err
+}
+
+var hexColor = regexp.MustCompile(`^(?i:[0-9a-f]{6}([0-9a-f]{2})?\b|[0-9a-f]{3}$)`)
+
+// unquotedColor finds a comment that was meant as a key's value.
+func unquotedColor(tokens token.Tokens) *token.Token {
+	for _, t := range tokens {
+		if t.Type == token.CommentType && t.Prev != nil && t.Prev.Type == token.MappingValueType &&
+			t.Prev.Position.Line == t.Position.Line && hexColor.MatchString(t.Value) {
+			return t
+		}
+	}
+	return nil
 }
 
 type builder struct {
