@@ -119,7 +119,7 @@ func ExampleMigration() {
 func Example_client() {
 	ctx := context.Background()
 
-	conn, err := client.New("http://127.0.0.1:8080").Play(ctx, "Ada", client.Options{})
+	conn, err := client.New("http://127.0.0.1:8080").Play(ctx, "", client.Options{}) // a guest, with a made-up name
 	if err != nil {
 		log.Fatal(err)
 	}
