@@ -35,8 +35,9 @@ func (s *Server) openGateway() (err error) {
 	}
 	s.loops = append(s.loops, s.gateway.Run)
 	s.rest.MountGateway(s.gateway)
-	if s.realm == nil { // a realm mounts its own, which also expel the player
-		s.rest.MountBans(s.gateway)
+	if s.realm == nil {
+		s.rest.MountBans(s.gateway) // a realm mounts its own, which also expel the player
+		s.rest.PointToRealms()
 	}
 	return nil
 }

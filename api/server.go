@@ -18,6 +18,7 @@ import (
 	"net/http"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -140,11 +141,11 @@ func (s *Server) openStore() (err error) {
 
 // noteURL lets commands such as backup find the server that holds a database.
 func (s *Server) noteURL() {
-	url, file := s.localURL(), store.URLFile(s.config.DB)
-	if s.config.TLSCert != "" {
-		url = s.URL() // the certificate is for that name
+	note, file := s.localURL()+"\n", store.URLFile(s.config.DB)
+	if certificate, err := filepath.Abs(s.config.TLSCert); s.config.TLSCert != "" && err == nil {
+		note += certificate + "\n"
 	}
-	if err := os.WriteFile(file, []byte(url+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(note), 0o600); err != nil {
 		s.config.Log.Warn("commands will need --url to find this server", "error", err)
 	}
 	s.closers = append(s.closers, func() error {

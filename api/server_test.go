@@ -2,13 +2,9 @@ package api
 
 import (
 	"context"
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -240,27 +236,10 @@ func TestMigrationEditsComponents(t *testing.T) {
 	}
 }
 
-// writeCertificate returns a pool that trusts what it wrote.
-func writeCertificate(t *testing.T, certFile, keyFile string) *x509.CertPool {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	check(t, err)
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	check(t, err)
-	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
-	check(t, err)
-	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})
-	check(t, os.WriteFile(certFile, certificate, 0o600))
-	check(t, os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), 0o600))
-	pool := x509.NewCertPool()
-	pool.AppendCertsFromPEM(certificate)
-	return pool
-}
-
 func TestTLS(t *testing.T) {
 	config := testConfig(t)
 	config.TLSCert, config.TLSKey = config.DB+".pem", config.DB+".key"
-	pool := writeCertificate(t, config.TLSCert, config.TLSKey)
+	pool := apptest.WriteCertificate(t, config.TLSCert, config.TLSKey)
 	s := runServer(t, New, config)
 	c := client.New(s.URL())
 	c.HTTP = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: pool}}}
@@ -278,7 +257,7 @@ func TestTLS(t *testing.T) {
 	first := later()
 	check(t, os.WriteFile(config.TLSCert, []byte("half written"), 0o600))
 	kept := later()
-	writeCertificate(t, config.TLSCert, config.TLSKey)
+	apptest.WriteCertificate(t, config.TLSCert, config.TLSKey)
 	if !kept.Equal(first) || later().Equal(first) {
 		t.Error("a broken certificate should be ignored, and a renewed one used")
 	}

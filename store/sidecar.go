@@ -15,7 +15,8 @@ import (
 // TokenFile names the file that keeps the admin token of the database at path.
 func TokenFile(path string) string { return path + ".admin-token" }
 
-// URLFile names the file in which a running server notes where it listens.
+// URLFile names the file in which a running server notes where it listens. With
+// TLS, a second line is the path of its certificate.
 func URLFile(path string) string { return path + ".url" }
 
 // AdminToken returns the token in the database's TokenFile, which it makes the

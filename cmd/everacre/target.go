@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -23,14 +26,18 @@ type targetFlags struct {
 
 // open returns either the database, which the caller closes, or its server.
 func (t *targetFlags) open() (*store.Store, *adminClient, error) {
-	server := &adminClient{url: t.URL, token: t.AdminToken}
+	server := &adminClient{url: t.URL, token: t.AdminToken, http: http.DefaultClient}
 	if t.URL == "" {
 		db, err := store.OpenExisting(t.DB)
 		if !errors.Is(err, store.ErrLocked) {
 			return db, nil, err
 		}
-		if server.url = readTrimmed(store.URLFile(t.DB)); server.url == "" {
+		url, certificate, secure := strings.Cut(readTrimmed(store.URLFile(t.DB)), "\n")
+		if server.url = url; url == "" {
 			return nil, nil, fmt.Errorf("another process holds %s; if it is a server, name it with --url", t.DB)
+		}
+		if secure {
+			server.http = pinnedTo(certificate)
 		}
 	}
 	if server.token == "" {
@@ -41,6 +48,21 @@ func (t *targetFlags) open() (*store.Store, *adminClient, error) {
 	return nil, server, nil
 }
 
+// pinnedTo trusts only the certificate in a file. That stands in for the usual
+// checks, since a server's certificate seldom names its loopback address.
+func pinnedTo(file string) *http.Client {
+	verify := func(state tls.ConnectionState) error {
+		data, err := os.ReadFile(file)
+		for block, rest := pem.Decode(data); block != nil; block, rest = pem.Decode(rest) {
+			if bytes.Equal(block.Bytes, state.PeerCertificates[0].Raw) {
+				return nil
+			}
+		}
+		return cmp.Or(err, fmt.Errorf("its certificate is not the one in %s; after a renewal, try again in 10 s", file))
+	}
+	return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true, VerifyConnection: verify}}}
+}
+
 // readTrimmed returns "" for a file that cannot be read.
 func readTrimmed(path string) string {
 	data, _ := os.ReadFile(path)
@@ -48,7 +70,10 @@ func readTrimmed(path string) string {
 }
 
 // adminClient calls a running server's admin routes.
-type adminClient struct{ url, token string }
+type adminClient struct {
+	url, token string
+	http       *http.Client
+}
 
 // call sends request as JSON, unless it is nil, and decodes the answer.
 func (a *adminClient) call(ctx context.Context, method, path string, request, answer any) error {
@@ -74,7 +99,7 @@ func (a *adminClient) stream(ctx context.Context, method, path string, request a
 	}
 	r.Header.Set("Authorization", "Bearer "+a.token)
 	r.Header.Set("Content-Type", "application/json")
-	response, err := http.DefaultClient.Do(r)
+	response, err := a.http.Do(r)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the server (--url names another address): %w", err)
 	}

@@ -45,11 +45,17 @@ func (p *Problem) Is(target error) bool {
 // proxy that knows nothing of them. It does not close the body.
 func ReadProblem(response *http.Response) *Problem {
 	p := Problemf(response.StatusCode, "", "")
-	if strings.HasPrefix(response.Header.Get("Content-Type"), ProblemJSON) {
-		// If the body is unreadable, the status alone must do.
+	// If the body is unreadable, the status alone must do.
+	switch kind := response.Header.Get("Content-Type"); {
+	case strings.HasPrefix(kind, ProblemJSON):
 		data, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
 		_ = Unmarshal(JSON, data, p)
 		p.Status = response.StatusCode
+	case kind == "", strings.HasPrefix(kind, "text/plain"):
+		data, _ := io.ReadAll(io.LimitReader(response.Body, 200))
+		if text := strings.TrimSpace(string(data)); text != "" {
+			p.Detail = fmt.Sprintf("the server answered %q", text)
+		}
 	}
 	return p
 }

@@ -85,6 +85,18 @@ func TestFirstRunAndItsLog(t *testing.T) {
 	}
 }
 
+func TestCommandsReachTheirOwnServerOverTLS(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "world")
+	apptest.WriteCertificate(t, dir+".pem", dir+".key")
+	server := apptest.Start(t, "serve", dir, "--tls-cert", dir+".pem", "--tls-key", dir+".key")
+	succeeds(t, "backup", dir+".backup", "--db", dir+".db")
+	refuses(t, "certificate", "log", "inn", "--url", server.URL)
+	refuses(t, "HTTPS server", "sync", strings.Replace(server.URL, "https", "http", 1), "--cache", dir+".cache")
+
+	apptest.WriteCertificate(t, dir+".pem", dir+".other-key") // the server keeps the pair that fits
+	refuses(t, "is not the one in", "log", "inn", "--db", dir+".db")
+}
+
 func TestInitAndVersion(t *testing.T) {
 	t.Setenv("EVERACRE_JSON", "")
 	dir := filepath.Join(t.TempDir(), "town")
@@ -103,6 +115,7 @@ func TestBackupOfARunningServerAndRestore(t *testing.T) {
 	server := apptest.Start(t, "serve", dir)
 	before := addEntity(t, server)
 	refuses(t, "admin token", "backup", backup, "--db", db, "--admin-token", "wrong")
+	refuses(t, "not this server's admin token", "swarm", server.URL, "--map", "inn", "--players", "1", "--admin-token", "wrong")
 	refuses(t, "the database itself", "backup", db, "--db", db, "--force")
 	succeeds(t, "backup", backup, "--db", db)
 	refuses(t, "--force", "backup", backup, "--url", server.URL)

@@ -34,6 +34,7 @@ func TestAGatewayAndTwoRealms(t *testing.T) {
 	dir, ctx := t.TempDir(), t.Context()
 	accounts := filepath.Join(dir, "gateway.db")
 	gate := apptest.Start(t, "gateway", "--db", accounts)
+	refuses(t, "maps are at its realms", "sync", gate.URL, "--cache", t.TempDir())
 	serve := func(folder, name string) []string {
 		return []string{"serve", filepath.Join(dir, folder), "--realm", name, "--gateway", gate.URL}
 	}

@@ -43,6 +43,15 @@ func (s *Server) PointToGateway(url string) {
 	}
 }
 
+// PointToRealms answers a gateway's content routes with where the maps are.
+func (s *Server) PointToRealms() {
+	for _, path := range []string{"/v1/maps", "/v1/maps/*", "/v1/sync", "/v1/events"} {
+		s.echo.RouteNotFound(path, func(echo.Context) error {
+			return body.Problemf(http.StatusNotFound, "no_route", "this is a gateway, and maps are at its realms; /v1/realms lists their URLs")
+		})
+	}
+}
+
 func (s *Server) caller(c echo.Context) gateway.Caller {
 	return gateway.Caller{Address: s.clientAddress(c.Request()), Admin: s.IsAdmin(c.Request())}
 }

@@ -36,10 +36,13 @@ func (s *Server) isAdminToken(token string) bool {
 // admin guards a handler with the admin token.
 func (s *Server) admin(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if !s.IsAdmin(c.Request()) {
-			return body.Problemf(http.StatusUnauthorized, "admin_only", "this route needs the admin token, as \"Authorization: Bearer TOKEN\"")
+		switch {
+		case s.IsAdmin(c.Request()):
+			return next(c)
+		case Bearer(c.Request()) != "":
+			return body.Problemf(http.StatusUnauthorized, "admin_only", "that is not this server's admin token")
 		}
-		return next(c)
+		return body.Problemf(http.StatusUnauthorized, "admin_only", "this route needs the admin token, as \"Authorization: Bearer TOKEN\"")
 	}
 }
 
