@@ -84,9 +84,9 @@ type World struct {
 	awake   []*Entity
 	changed []*Entity
 	noticed []*Entity
+	unsaved []*Entity
 
 	outdated []*Entity // players who have yet to hear that their map changed
-	unsaved  []*Entity
 
 	// trailing holds the players who were under way when their record ended, by
 	// the low bits of that tick. It spans more than maxCatchUp.

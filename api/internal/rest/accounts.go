@@ -36,19 +36,19 @@ func (s *Server) MountGateway(g *gateway.Gateway) {
 
 // PointToGateway tells those who ask a realm for its gateway's routes where they are.
 func (s *Server) PointToGateway(url string) {
-	for _, path := range []string{"/v1/accounts", "/v1/accounts/*", "/v1/sessions", "/v1/sessions/*", "/v1/realms/*", "/v1/realms", "/v1/admin/accounts"} {
-		s.echo.RouteNotFound(path, func(echo.Context) error {
-			return body.Problemf(http.StatusNotFound, "not_gateway", "this realm's accounts are at its gateway; use %s", url)
-		})
-	}
+	s.pointElsewhere("not_gateway", "this realm's accounts are at its gateway; use "+url,
+		"/v1/accounts", "/v1/accounts/*", "/v1/sessions", "/v1/sessions/*", "/v1/realms/*", "/v1/realms", "/v1/admin/accounts")
 }
 
 // PointToRealms answers a gateway's content routes with where the maps are.
 func (s *Server) PointToRealms() {
-	for _, path := range []string{"/v1/maps", "/v1/maps/*", "/v1/sync", "/v1/events"} {
-		s.echo.RouteNotFound(path, func(echo.Context) error {
-			return body.Problemf(http.StatusNotFound, "no_route", "this is a gateway, and maps are at its realms; /v1/realms lists their URLs")
-		})
+	s.pointElsewhere("no_route", "this is a gateway, and maps are at its realms; /v1/realms lists their URLs",
+		"/v1/maps", "/v1/maps/*", "/v1/sync", "/v1/events")
+}
+
+func (s *Server) pointElsewhere(code, detail string, paths ...string) {
+	for _, path := range paths {
+		s.echo.RouteNotFound(path, func(echo.Context) error { return body.Problemf(http.StatusNotFound, code, "%s", detail) })
 	}
 }
 
