@@ -48,7 +48,7 @@ func (l *library) gather() []Problem {
 	case !started:
 		all = append(all, start.Place.Warning(l.links().Suggest(start.Map), "the start is on map %q, which is not in the folder", start.Map))
 	}
-	return problem.Sort(all)
+	return problem.MergeAbove(problem.Sort(all), l.folder.Dir())
 }
 
 var noMaps = problem.Place{File: "."}.Error("add a Tiled, LDtk or YAML map, or check the folder's path", "the folder holds no maps")

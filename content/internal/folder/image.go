@@ -72,6 +72,8 @@ func (f *Folder) picture(name string, data []byte) (*Picture, error) {
 func NewPicture(data []byte) (*Picture, error) {
 	config, format, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
+	case err != nil && foreign(data) != nil:
+		return nil, foreign(data)
 	case err != nil:
 		return nil, errors.New("it is not a PNG, JPEG, GIF, BMP or WebP image")
 	case cutShort(format, data):

@@ -37,6 +37,9 @@ type use struct {
 	retry  bool // whether reading failed, so that hash says nothing
 }
 
+// Dir returns the folder's path, as it was given.
+func (f *Folder) Dir() string { return f.dir }
+
 // Begin starts a Reading.
 func (f *Folder) Begin() *Reading { return &Reading{folder: f, used: map[string]*use{}} }
 
@@ -159,11 +162,14 @@ func Parsed[T any](r *Reading, name, kind string, most int64, parse func(actual 
 // Explain describes the failure to read a file that is named at a place.
 func Explain(at problem.Place, kind, name string, err error) problem.Problem {
 	var p problem.Problem
+	var other foreignImage
 	switch {
 	case errors.As(err, &p):
 		return p
 	case errors.Is(err, ErrOutside):
-		return at.Error("copy it into the folder and refer to it by a relative path", "%s %q lies outside the content folder", kind, name)
+		return at.Outside(kind, name)
+	case errors.As(err, &other):
+		return at.Error("export it as a PNG, and use that in the editor", "%s %q is %s, which players cannot draw", kind, name, string(other))
 	case errors.Is(err, fs.ErrNotExist):
 		return at.Error("put the file there or correct the path", "%s %q is missing", kind, name)
 	}

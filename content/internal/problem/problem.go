@@ -11,6 +11,8 @@ type Problem struct {
 	Fix  string `json:"fix"`
 	// Warning is set when the maps concerned are published all the same.
 	Warning bool `json:"warning,omitempty"`
+
+	above int // how many folders above the content folder the file that it is about lies
 }
 
 // Error returns "file:line: what; how to fix it".
