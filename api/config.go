@@ -45,14 +45,14 @@ type Config struct {
 	// 127.0.0.1:7777. Port 0 picks a free one.
 	HTTP, UDP string
 	// PublicURL and AdvertiseUDP are where clients reach those two, if a proxy or
-	// NAT is in between.
+	// NAT is in between. The URL may end in a path, which a proxy may pass on or not.
 	PublicURL, AdvertiseUDP string
 	// TLSCert and TLSKey name PEM files, which are read again when they change.
 	TLSCert, TLSKey string
 	// Origins are the other sites whose pages may use the server, such as
 	// "https://example.com", or "*" for all.
 	Origins []string
-	// Proxies are the addresses or networks whose X-Forwarded-For is believed.
+	// Proxies are the addresses or networks whose X-Forwarded headers are believed.
 	Proxies []string
 	// AdminToken opens the admin routes. By default one is made, and kept in a
 	// file beside the database.

@@ -3,6 +3,7 @@ package api
 import (
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/everacre/everacre/api/internal/rest"
@@ -17,9 +18,16 @@ type Account struct {
 }
 
 // Handle adds a route of the game's own, with a pattern as for http.ServeMux.
-// The server's routes come first, except that a game may take over "/". A body
-// may have up to 1 MiB.
-func (s *Server) Handle(pattern string, handler http.Handler) { s.routes.Handle(pattern, handler) }
+// The server's routes and files come first, except that a game may take over "/".
+// If they hide some of what a pattern names, a warning in the log lists it. A
+// body may have up to 1 MiB.
+func (s *Server) Handle(pattern string, handler http.Handler) {
+	s.routes.Handle(pattern, handler)
+	if paths := s.shadowedPaths(pattern); len(paths) > 0 {
+		s.config.Log.Warn("the server answers these paths itself, so they never reach the game's route; give it another path",
+			"route", pattern, "paths", strings.Join(paths, " "))
+	}
+}
 
 // HandleFunc is Handle for a function.
 func (s *Server) HandleFunc(pattern string, handler http.HandlerFunc) { s.Handle(pattern, handler) }
@@ -48,7 +56,12 @@ func (s *Server) makeRoutes() {
 	}
 	pages := web.Handler(s.peers)
 	s.rest = rest.New(rest.Options{
-		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: s.proxies,
+		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: s.proxies, PublicURL: c.PublicURL,
+		HasMap: func(name string) bool { return s.publisher != nil && s.publisher.Map(name) != nil },
+		Names: func(r *http.Request) bool {
+			_, pattern := s.routes.Handler(r)
+			return web.Serves(r.URL.Path) || pattern != "" && s.startsWithPrefix(pattern)
+		},
 		Fallback: func(r *http.Request) http.Handler {
 			home, served := r.URL.Path == "/", web.Serves(r.URL.Path)
 			switch _, pattern := s.routes.Handler(r); {
@@ -62,6 +75,14 @@ func (s *Server) makeRoutes() {
 			return nil
 		},
 	})
+}
+
+// startsWithPrefix reports whether a game's pattern itself starts with the path of
+// the public URL.
+func (s *Server) startsWithPrefix(pattern string) bool {
+	_, _, path := splitPattern(pattern)
+	public, err := url.Parse(s.config.PublicURL)
+	return err == nil && strings.HasPrefix(path+"/", public.EscapedPath()+"/")
 }
 
 // peers lists the other servers that this one's pages may connect to.

@@ -20,7 +20,7 @@ type serverFlags struct {
 	TLSCert      string   `name:"tls-cert" placeholder:"FILE" help:"A PEM certificate chain, to serve HTTPS."`
 	TLSKey       string   `name:"tls-key" placeholder:"FILE" help:"The certificate's PEM key."`
 	AllowOrigin  []string `placeholder:"ORIGIN" help:"Another site whose pages may use this server, or *."`
-	TrustedProxy []string `placeholder:"ADDR" help:"An address or network whose X-Forwarded-For is believed."`
+	TrustedProxy []string `placeholder:"ADDR" help:"An address or network whose X-Forwarded headers are believed."`
 	AdminToken   string   `placeholder:"TOKEN" help:"Opens the admin routes. By default one is made, and kept beside the database."`
 	RealmSecret  string   `placeholder:"SECRET" help:"What a gateway and its realms share. By default, the admin token."`
 

@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
 
@@ -54,14 +53,6 @@ func (s *Server) pointElsewhere(code, detail string, paths ...string) {
 
 func (s *Server) caller(c echo.Context) gateway.Caller {
 	return gateway.Caller{Address: s.clientAddress(c.Request()), Admin: s.IsAdmin(c.Request())}
-}
-
-// ownURL is this server's address as the client wrote it.
-func (s *Server) ownURL(r *http.Request) string {
-	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" && s.isProxy(parseAddress(r.RemoteAddr)) {
-		return "https://" + r.Host
-	}
-	return "http://" + r.Host
 }
 
 type credentials struct {
@@ -138,10 +129,18 @@ func (r gatewayRoutes) deleteAccount(c echo.Context) error {
 	return noContent(c, r.gateway.Delete(c.Request().Context(), r.caller(c), Bearer(c.Request()), in.Password))
 }
 
+// realmURL fills in the URL of the realm in this process, which reports none.
+func (r gatewayRoutes) realmURL(c echo.Context, reported string) string {
+	if reported != "" {
+		return reported
+	}
+	return r.ownURL(c.Request())
+}
+
 func (r gatewayRoutes) realms(c echo.Context) error {
 	realms := r.gateway.Realms()
 	for i := range realms {
-		realms[i].URL = cmp.Or(realms[i].URL, r.ownURL(c.Request()))
+		realms[i].URL = r.realmURL(c, realms[i].URL)
 	}
 	return respond(c, http.StatusOK, map[string]any{"realms": realms})
 }
@@ -151,7 +150,7 @@ func (r gatewayRoutes) pass(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	pass.URL = cmp.Or(pass.URL, r.ownURL(c.Request()))
+	pass.URL = r.realmURL(c, pass.URL)
 	return respond(c, http.StatusOK, pass)
 }
 

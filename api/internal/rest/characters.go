@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"cmp"
 	"net/http"
 	"strings"
 
@@ -119,7 +118,7 @@ func (r *realmRoutes) enter(c echo.Context, account gateway.Profile) error {
 	if err := r.Member.Admits(account.ID); err != nil {
 		return err
 	}
-	realmURL := cmp.Or(r.PublicURL, r.ownURL(c.Request()))
+	realmURL := r.ownURL(c.Request())
 	entry.UDP = r.udpAddress(realmURL)
 	entry.WebSocket = "ws" + strings.TrimPrefix(realmURL, "http") + livePath
 	return respond(c, http.StatusOK, entry)

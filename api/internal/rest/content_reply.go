@@ -102,8 +102,8 @@ func (r *contentRoutes) sendOnce(c echo.Context, key replyKey, caching []string,
 
 func setCaching(header http.Header, caching []string) {
 	header["Cache-Control"] = caching
-	if others := header["Vary"]; others != nil {
-		header["Vary"] = append(others, varies...)
+	if header["Vary"] != nil {
+		addVary(header, varies...)
 	} else {
 		header["Vary"] = varies
 	}

@@ -146,7 +146,7 @@ func (r *realmRoutes) createEntity(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Response().Header().Set("Location", fmt.Sprint("/v1/admin/entities/", answer.ID))
+	c.Response().Header().Set("Location", fmt.Sprint(r.ownPrefix(c.Request()), "/v1/admin/entities/", answer.ID))
 	return respond(c, http.StatusCreated, answer)
 }
 

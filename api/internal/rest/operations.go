@@ -37,6 +37,7 @@ type operationRoutes struct {
 
 // MountOperations adds the routes for health, metrics, profiles and backups.
 func (s *Server) MountOperations(o Operations) {
+	metrics.ExposeMetadata(true) // the library has this switch only for the whole process
 	r := &operationRoutes{Operations: o}
 	s.echo.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", r.health)
 	s.echo.GET("/metrics", s.admin(r.metrics))

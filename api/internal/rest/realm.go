@@ -2,9 +2,11 @@ package rest
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,25 +28,20 @@ type RealmOptions struct {
 	Realm  *realm.Realm
 	Member *gateway.Member
 
-	// PublicURL and UDP are where clients are sent. If the first is empty, or the
-	// second has no host, the name by which the client asked stands in.
-	PublicURL, UDP string
+	// UDP is where clients are sent. If it has no host, the name by which the
+	// client asked stands in.
+	UDP string
 }
 
 type realmRoutes struct {
 	*Server
 	RealmOptions
 	requests *gateway.Limiter // for each account
-	accept   websocket.AcceptOptions
 }
 
 // MountRealm adds the routes of characters, the live channel, entities and players.
 func (s *Server) MountRealm(options RealmOptions) {
 	r := &realmRoutes{Server: s, RealmOptions: options, requests: gateway.NewLimiter("requests", 200, 100*time.Millisecond)}
-	for _, origin := range append([]string{options.PublicURL}, s.options.Origins...) {
-		// These are patterns, in which an IPv6 address's bracket is special.
-		r.accept.OriginPatterns = append(r.accept.OriginPatterns, strings.ReplaceAll(origin, "[", `\[`))
-	}
 	player := func(next func(echo.Context, gateway.Profile) error) echo.HandlerFunc {
 		return explained(r.withPass(next))
 	}
@@ -127,10 +124,29 @@ func (r *realmRoutes) upgrade(c echo.Context) error {
 		return body.Problemf(http.StatusUpgradeRequired, "not_websocket", "this route opens a WebSocket; a proxy must pass upgrades on")
 	}
 	w := &handshakeWriter{ResponseWriter: c.Response().Writer}
-	if err := r.Realm.ServeWebSocket(w, c.Request(), &r.accept); err != nil || w.refusal == 0 {
+	if err := r.Realm.ServeWebSocket(w, c.Request(), r.acceptOptions(c.Request())); err != nil || w.refusal == 0 {
 		return err
 	}
+	if w.refusal == http.StatusForbidden {
+		r.hints.foreignPage.Do(func() {
+			r.log.Warn("refused a WebSocket from another site's page; if the page is yours, set --public-url or --allow-origin",
+				"origin", fmt.Sprintf("%.200s", c.Request().Header.Get("Origin")))
+		})
+	}
 	return body.Problemf(w.refusal, "bad_handshake", "%.300s", strings.TrimSpace(w.reason.String()))
+}
+
+// acceptOptions let in this server's own pages, and those of the allowed origins.
+func (r *realmRoutes) acceptOptions(request *http.Request) *websocket.AcceptOptions {
+	origins := append([]string{r.ownPageOrigin(request)}, r.options.Origins...)
+	if public, err := url.Parse(r.options.PublicURL); err == nil {
+		origins = append(origins, public.Scheme+"://"+public.Host)
+	}
+	for i, origin := range origins {
+		// These are patterns, in which an IPv6 address's bracket is special.
+		origins[i] = strings.ReplaceAll(origin, "[", `\[`)
+	}
+	return &websocket.AcceptOptions{OriginPatterns: slices.DeleteFunc(origins, func(o string) bool { return o == "" })}
 }
 
 // handshakeWriter holds back the WebSocket library's refusals, which are plain text.

@@ -41,7 +41,7 @@ func respond(c echo.Context, status int, v any) error {
 		return err
 	}
 	header := c.Response().Header()
-	header.Add("Vary", "Accept, Content-Type")
+	addVary(header, "Accept, Content-Type")
 	if header.Get("Cache-Control") == "" {
 		header.Set("Cache-Control", "no-store")
 	}

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"runtime/debug"
 
 	"github.com/labstack/echo/v4"
@@ -26,11 +27,18 @@ type Options struct {
 	// Origins are those whose pages may call the routes, as "https://example.com"
 	// or "*".
 	Origins []string
-	// Proxies are the addresses whose X-Forwarded-For header is believed.
+	// Proxies are the addresses whose X-Forwarded headers are believed.
 	Proxies []netip.Prefix
+	// PublicURL is where clients are sent. Empty means the URL that they asked with.
+	PublicURL string
+
+	// HasMap reports whether a map is served. It is nil where there are none.
+	HasMap func(name string) bool
 
 	// Fallback returns the handler for a request that has no route here, or nil.
 	Fallback func(*http.Request) http.Handler
+	// Names reports whether the fallback has something by a request's very path.
+	Names func(*http.Request) bool
 }
 
 // Server is an http.Handler that has no routes until its Mount methods add
@@ -39,11 +47,17 @@ type Server struct {
 	echo    *echo.Echo
 	log     *slog.Logger
 	options Options
+	prefix  url.URL // the path of PublicURL
+	hints   *proxyHints
 }
 
 // New returns a Server with no routes.
 func New(options Options) *Server {
 	s := &Server{echo: echo.New(), options: options, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	if public, err := url.Parse(options.PublicURL); err == nil {
+		s.prefix = url.URL{Path: public.Path, RawPath: public.RawPath}
+	}
+	s.hints = newProxyHints()
 	s.echo.HTTPErrorHandler = s.handleError
 	return s
 }
@@ -53,15 +67,26 @@ func (s *Server) handleError(err error, c echo.Context) {
 		return
 	}
 	w, r := c.Response().Writer, c.Request()
-	unrouted := errors.Is(err, echo.ErrNotFound) || errors.Is(err, echo.ErrMethodNotAllowed)
-	if unrouted && s.options.Fallback != nil {
-		if handler := s.options.Fallback(r); handler != nil {
+	if errors.Is(err, echo.ErrNotFound) || errors.Is(err, echo.ErrMethodNotAllowed) {
+		if handler := s.fallback(r); handler != nil {
 			w.Header().Del("Allow")
+			if w.Header().Get("Vary") != "" {
+				// A game's handler may add a line of its own.
+				c.Response().Before(func() { addVary(c.Response().Header()) })
+				w = c.Response()
+			}
 			http.MaxBytesHandler(handler, maxBody).ServeHTTP(w, r)
 			return
 		}
 	}
 	s.writeError(w, r, err)
+}
+
+func (s *Server) fallback(r *http.Request) http.Handler {
+	if s.options.Fallback == nil {
+		return nil
+	}
+	return s.options.Fallback(r)
 }
 
 // ServeHTTP does the little that all routes share. It is not Echo middleware,
@@ -74,10 +99,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			s.writeError(w, r, fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
 		}
 	}()
-	if len(s.options.Origins) > 0 && s.allowOrigin(w, r) {
+	if len(s.options.Origins) > 0 && s.addCORS(w, r) {
 		return
 	}
-	s.echo.ServeHTTP(w, r)
+	if s.prefix.Path != "" && r.URL.Path == s.prefix.Path && !s.isOwnPath(r) {
+		// The page names its files relative to the folder.
+		http.Redirect(w, r, (&url.URL{Path: r.URL.Path + "/", RawQuery: r.URL.RawQuery}).String(), http.StatusFound)
+		return
+	}
+	s.echo.ServeHTTP(w, s.withWholeMapName(s.withoutPrefix(r)))
 }
 
 // Routes lists the mounted routes, as "GET /v1/maps/:map".

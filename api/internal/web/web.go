@@ -14,8 +14,10 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -72,6 +74,9 @@ func Serves(urlPath string) bool {
 	_, ok := files()[urlPath]
 	return ok || urlPath == "/console/"
 }
+
+// Paths lists the paths that [Serves] accepts.
+func Paths() []string { return append(slices.Collect(maps.Keys(files())), "/console/") }
 
 // Handler serves the pages and their files. A page may connect only to the
 // server that it came from, and to the URLs that peers returns when the page is
