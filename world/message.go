@@ -106,13 +106,12 @@ func (w *World) deliver() {
 func (w *World) handle(from *Entity, m feed.Message) {
 	refusal := Refusal("this game has no such message")
 	if handler := w.game.handlers[m.Name]; handler != nil {
-		err := w.Run(func(tx *Tx) error { return handler(tx, from, m.JSON) })
+		err := w.hookOf("message ", m.Name, func(tx *Tx) error { return handler(tx, from, m.JSON) })
 		if err == nil {
 			return
 		}
 		refusal = "the server could not handle it"
 		errors.As(err, &refusal)
-		w.logFault("message "+m.Name, err)
 	}
 	from.tell(Failed.encode(0, Failure{fmt.Sprintf("%.64s", m.Name), fmt.Sprintf("%.1000s", string(refusal))}))
 }

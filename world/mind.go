@@ -58,9 +58,7 @@ func (w *World) act() {
 		}
 		if b.Think != nil && w.tick >= e.mind.thinkAt && e.hasAudience() {
 			e.mind.thinkAt = w.tick + b.thinkTicks()
-			if err := w.Run(func(tx *Tx) error { return b.Think(tx, e) }); err != nil {
-				w.logFault("Think of "+e.kind, err)
-			}
+			_ = w.hookOf("Think of ", e.kind, func(tx *Tx) error { return b.Think(tx, e) })
 		}
 	}
 	w.awake = keep(w.awake, func(e *Entity) bool {
@@ -106,12 +104,12 @@ func (w *World) lookAround(e *Entity) {
 	m.seen = append(m.seen, found...)
 	for _, other := range lost {
 		if b.OnLose != nil && e.exists {
-			w.hook("OnLose of "+e.kind, func(tx *Tx) error { return b.OnLose(tx, e, other) })
+			_ = w.hookOf("OnLose of ", e.kind, func(tx *Tx) error { return b.OnLose(tx, e, other) })
 		}
 	}
 	for _, other := range found {
 		if b.OnSee != nil && e.exists && other.exists {
-			w.hook("OnSee of "+e.kind, func(tx *Tx) error { return b.OnSee(tx, e, other) })
+			_ = w.hookOf("OnSee of ", e.kind, func(tx *Tx) error { return b.OnSee(tx, e, other) })
 		}
 	}
 }

@@ -150,3 +150,12 @@ func (w *World) Between(in, notIn feed.View, visit func(id uint64, handle uint32
 		}
 	})
 }
+
+// Spot returns the tile on which clients are told that an entity is. It is for
+// Tick's publish function.
+func (w *World) Spot(id uint64) feed.Spot {
+	if e := w.entities[ID(id)]; e != nil {
+		return e.told.spot
+	}
+	return feed.Spot{}
+}

@@ -100,10 +100,18 @@ type fault struct {
 }
 
 // hook runs game code and logs its failure.
-func (w *World) hook(name string, f func(*Tx) error) {
-	if err := w.Run(f); err != nil {
-		w.logFault(name, err)
+func (w *World) hook(name string, f func(*Tx) error) { _ = w.hookOf(name, "", f) }
+
+// hookOf is hook for a name in two parts, such as "Think of " and a kind, which
+// are joined only for the log. It returns the failure too.
+func (w *World) hookOf(name, subject string, f func(*Tx) error) error {
+	w.options.Watch(name, subject)
+	err := w.Run(f)
+	w.options.Watch("", "")
+	if err != nil {
+		w.logFault(name+subject, err)
 	}
+	return err
 }
 
 func (w *World) logFault(hook string, err error) {

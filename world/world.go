@@ -51,6 +51,10 @@ type Options struct {
 
 	// Log gets the failures of hooks. Nil discards them.
 	Log *slog.Logger
+
+	// Watch, if not nil, is called before each of the game's hooks with its name
+	// in two parts, such as "message " and "trade", and after it with neither.
+	Watch func(hook, subject string)
 }
 
 // World is a realm's state. One goroutine may use it at a time. Its methods are
@@ -112,6 +116,9 @@ func New(game *Game, options Options) *World {
 	}
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
+	}
+	if options.Watch == nil {
+		options.Watch = func(_, _ string) {}
 	}
 	w := &World{
 		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), faults: map[string]*fault{},
