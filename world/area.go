@@ -31,8 +31,18 @@ type area struct {
 type terrain struct {
 	data     *MapData
 	grid     move.Grid
+	paths    *move.Pathfinder
 	objects  map[string]*patch.Entity
 	triggers map[patch.Coord][]trigger // by live zone
+}
+
+func newTerrain(data *MapData) *terrain {
+	t := &terrain{data: data, grid: newGrid(data), objects: map[string]*patch.Entity{}}
+	t.paths = move.NewPathfinder(&t.grid)
+	for i := range data.Rules.Objects {
+		t.objects[data.Rules.Objects[i].ID] = &data.Rules.Objects[i]
+	}
+	return t
 }
 
 func (w *World) area(name string) *area {
@@ -55,10 +65,7 @@ func (w *World) dropArea(a *area) {
 // SetMap publishes a map or a new revision of one. Its objects spawn, and players
 // whom it walls in move to the nearest free tile.
 func (w *World) SetMap(data *MapData) {
-	t := &terrain{data: data, grid: newGrid(data), objects: map[string]*patch.Entity{}}
-	for i := range data.Rules.Objects {
-		t.objects[data.Rules.Objects[i].ID] = &data.Rules.Objects[i]
-	}
+	t := newTerrain(data)
 	t.indexTriggers(len(w.game.onEnterArea)+len(w.game.onLeaveArea) > 0)
 	for _, a := range append(w.instancesOf(data.Name), w.area(data.Name)) {
 		a.terrain = t

@@ -144,13 +144,14 @@ func (e *Entity) Steer(velocity Point) {
 }
 
 // WalkTo sets the entity walking round the walls to a position, at its Speed. If
+// it is too wide to stand there, it walks to where it covers that position. If
 // there is no way, it stops and WalkTo returns false. It panics for a character.
 func (e *Entity) WalkTo(to Point) bool {
 	e.Steer(Point{})
 	if e.area == nil || e.area.terrain == nil {
 		return false
 	}
-	route, found := move.FindPath(&e.area.grid, e.body, to.Vec())
+	route, found := e.area.paths.Find(e.body, to.Vec())
 	if found {
 		e.route = &route
 	}

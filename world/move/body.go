@@ -33,7 +33,11 @@ type Body struct {
 
 // Step moves the body for one tick, as far along velocity as its speed and the
 // walls allow, and returns how it did move. It slides along what it hits.
-func (b *Body) Step(t Terrain, velocity Vec) Vec {
+func (b *Body) Step(t Terrain, velocity Vec) Vec { return b.Trace(t, velocity, nil) }
+
+// Trace is Step, and calls passed, if not nil, with positions on the body's way.
+// They are at most half a tile apart along each axis, and the last is its end.
+func (b *Body) Trace(t Terrain, velocity Vec, passed func(Vec)) Vec {
 	if velocity == (Vec{}) || b.Speed == 0 {
 		b.Rest(1)
 		return Vec{}
@@ -57,6 +61,9 @@ func (b *Body) Step(t Terrain, velocity Vec) Vec {
 		b.Position.X = b.sweep(t, b.Position.X, b.Position.Y, next.X-done.X, false)
 		b.Position.Y = b.sweep(t, b.Position.Y, b.Position.X, next.Y-done.Y, true)
 		done = next
+		if passed != nil {
+			passed(b.Position)
+		}
 	}
 	if v.Z != 0 {
 		b.Position.Z = min(max(from.Z+v.Z, b.MinZ), b.MaxZ)
@@ -98,10 +105,15 @@ func (b *Body) sweep(t Terrain, along, across, by int32, vertical bool) int32 {
 }
 
 // Fits reports whether the body would touch no wall at position p.
-func (b *Body) Fits(t Terrain, p Vec) bool {
+func (b *Body) Fits(t Terrain, p Vec) bool { return b.fitsBetween(t, p, p) }
+
+// fitsBetween reports whether the body fits all over the rectangle from p to q.
+func (b *Body) fitsBetween(t Terrain, p, q Vec) bool {
 	half := b.Size / 2
-	for y := (p.Y - half) >> unitShift; y <= (p.Y+half-1)>>unitShift; y++ {
-		for x := (p.X - half) >> unitShift; x <= (p.X+half-1)>>unitShift; x++ {
+	left, right := (min(p.X, q.X)-half)>>unitShift, (max(p.X, q.X)+half-1)>>unitShift
+	top, bottom := (min(p.Y, q.Y)-half)>>unitShift, (max(p.Y, q.Y)+half-1)>>unitShift
+	for y := top; y <= bottom; y++ {
+		for x := left; x <= right; x++ {
 			if t.Solid(x, y) {
 				return false
 			}

@@ -25,7 +25,8 @@ func (r *Route) Done() bool { return len(r.waypoints) == 0 }
 // is over.
 func (r *Route) Next(b Body) Vec {
 	stuck := r.velocity != (Vec{}) && b.Position == r.last
-	for !r.Done() && (b.Position == r.waypoints[0] || len(r.waypoints) > 1 && b.Position.within(r.waypoints[0], routeHold/2)) {
+	nearEnough := int64(min(routeHold/2, b.slack())) // a tight body that turns early catches on the corner
+	for !r.Done() && (b.Position == r.waypoints[0] || len(r.waypoints) > 1 && b.Position.within(r.waypoints[0], nearEnough)) {
 		r.waypoints, r.tick = r.waypoints[1:], r.ticks
 	}
 	if r.Done() || stuck || b.Speed == 0 {

@@ -2,10 +2,14 @@
 /** @import { Vec } from "./vec.js" */
 import { Body } from "./body.js";
 import { Route } from "./route.js";
+import { middleOf, side, slack, squareAt } from "./square.js";
 import { add, longestAxis, scale, sub, UNIT, UNIT_SHIFT, vec } from "./vec.js";
 
 /** The most tiles that one search looks at. */
 const MAX_SEARCH = 50_000;
+
+/** Reaches from anywhere in one square to the middle of the next. */
+const SHORT_WAY = (UNIT * 3) / 2;
 
 const DIRECTIONS = [
   [1, 0],
@@ -20,9 +24,6 @@ const DIRECTIONS = [
 
 /** @typedef {{x: number, y: number, cost: number, estimate: number, from: Visit | null}} Visit */
 
-/** @type {(x: number, y: number, z: number) => Vec} */
-const middle = (x, y, z) => vec(x * UNIT + UNIT / 2, y * UNIT + UNIT / 2, z);
-
 /** @type {(dx: number, dy: number) => number} */
 const octile = (dx, dy) => 10 * Math.max(Math.abs(dx), Math.abs(dy)) + 4 * Math.min(Math.abs(dx), Math.abs(dy));
 
@@ -30,11 +31,11 @@ const octile = (dx, dy) => 10 * Math.max(Math.abs(dx), Math.abs(dy)) + 4 * Math.
  * @param {Terrain} terrain
  * @param {Body} body
  * @param {Vec} place
- * @returns {Route | null} a way round the walls; null if the body does not fit there, or none is found
+ * @returns {Route | null} a way round the walls, to where the body covers the place; null if there is none
  */
 export function findPath(terrain, body, place) {
-  const to = vec(place.x, place.y, body.position.z);
-  if (!body.fits(terrain, to)) return null;
+  const to = standOver(terrain, body, vec(place.x, place.y, body.position.z));
+  if (!to) return null;
   if (sees(terrain, body, body.position, to)) return new Route([to]);
   const points = search(terrain, body, to);
   if (!points) return null;
@@ -48,12 +49,59 @@ export function findPath(terrain, body, place) {
 }
 
 /**
+ * The position nearest to a place at which the body fits and covers that place.
+ * @param {Terrain} terrain
+ * @param {Body} body
+ * @param {Vec} place
+ */
+function standOver(terrain, body, place) {
+  if (body.fits(terrain, place)) return place;
+  /** @type {(value: number, middle: number) => number} */
+  const inside = (value, middle) => Math.min(Math.max(value, middle - slack(body)), middle + slack(body));
+  const tileX = place.x >> UNIT_SHIFT;
+  const tileY = place.y >> UNIT_SHIFT;
+  let best = null;
+  let bestSquare = Infinity;
+  for (let y = tileY - side(body) + 1; y <= tileY; y++) {
+    for (let x = tileX - side(body) + 1; x <= tileX; x++) {
+      const middle = middleOf(body, x, y, place.z);
+      const inX = inside(place.x, middle.x);
+      const inY = inside(place.y, middle.y);
+      for (const at of [vec(inX, place.y, place.z), vec(place.x, inY, place.z), vec(inX, inY, place.z)]) {
+        const square = (at.x - place.x) ** 2 + (at.y - place.y) ** 2;
+        if (square < bestSquare && body.fits(terrain, at)) [best, bestSquare] = [at, square];
+      }
+    }
+  }
+  return best;
+}
+
+/**
+ * Whether the body fits all over the rectangle between two positions.
+ * @param {Terrain} terrain
+ * @param {Body} body
+ * @param {Vec} p
+ * @param {Vec} q
+ */
+function fitsBetween(terrain, body, p, q) {
+  const half = body.size >> 1;
+  for (let y = (Math.min(p.y, q.y) - half) >> UNIT_SHIFT; y <= (Math.max(p.y, q.y) + half - 1) >> UNIT_SHIFT; y++) {
+    for (let x = (Math.min(p.x, q.x) - half) >> UNIT_SHIFT; x <= (Math.max(p.x, q.x) + half - 1) >> UNIT_SHIFT; x++) {
+      if (terrain.solid(x, y)) return false;
+    }
+  }
+  return true;
+}
+
+/**
  * @param {Terrain} terrain
  * @param {Body} body
  * @param {Vec} from
  * @param {Vec} to
  */
 function sees(terrain, body, from, to) {
+  // A short way needs no margin, so a body can set out from a wall and end at one.
+  if (longestAxis(sub(to, from)) <= SHORT_WAY && fitsBetween(terrain, body, from, to)) return true;
   const stride = UNIT / 8;
   const wide = new Body({ size: body.size + stride }); // covers what lies between two looks
   const way = sub(to, from);
@@ -65,29 +113,28 @@ function sees(terrain, body, from, to) {
 }
 
 /**
- * A* over the middles of tiles, in eight directions.
+ * A* over the middles of squares, in eight directions.
  * @param {Terrain} terrain
  * @param {Body} body
  * @param {Vec} to
  */
 function search(terrain, body, to) {
   /** @type {(x: number, y: number) => boolean} */
-  const free = (x, y) => body.fits(terrain, middle(x, y, 0));
-  /** @type {(x: number, y: number) => boolean} */
-  const isGoal = (x, y) => x === to.x >> UNIT_SHIFT && y === to.y >> UNIT_SHIFT;
+  const free = (x, y) => body.fits(terrain, middleOf(body, x, y, 0));
+  const goal = squareAt(body, to);
   /** @type {(x: number, y: number) => number} */
   const key = (x, y) => x * 2 ** 24 + y;
 
   /** @type {Visit} */
-  const start = { x: body.position.x >> UNIT_SHIFT, y: body.position.y >> UNIT_SHIFT, cost: 0, estimate: 0, from: null };
+  const start = { ...squareAt(body, body.position), cost: 0, estimate: 0, from: null };
   const best = new Map([[key(start.x, start.y), start]]);
   const open = [start];
   while (open.length > 0 && best.size < MAX_SEARCH) {
     const here = popBest(open);
     if (best.get(key(here.x, here.y)) !== here) continue;
-    if (isGoal(here.x, here.y)) {
+    if (here.x === goal.x && here.y === goal.y) {
       const points = [to];
-      for (let at = /** @type {Visit | null} */ (here); at; at = at.from) points.push(middle(at.x, at.y, to.z));
+      for (let at = /** @type {Visit | null} */ (here); at; at = at.from) points.push(middleOf(body, at.x, at.y, to.z));
       return points.reverse();
     }
     for (const [dx, dy] of DIRECTIONS) {
@@ -96,8 +143,8 @@ function search(terrain, body, to) {
       const cost = here.cost + octile(dx, dy);
       if ((best.get(key(x, y))?.cost ?? Infinity) <= cost) continue;
       const cutsCorner = dx !== 0 && dy !== 0 && (!free(x, here.y) || !free(here.x, y));
-      if (cutsCorner || (!isGoal(x, y) && !free(x, y))) continue;
-      const visit = { x, y, cost, estimate: cost + octile((to.x >> UNIT_SHIFT) - x, (to.y >> UNIT_SHIFT) - y), from: here };
+      if (cutsCorner || !free(x, y)) continue;
+      const visit = { x, y, cost, estimate: cost + octile(goal.x - x, goal.y - y), from: here };
       best.set(key(x, y), visit);
       push(open, visit);
     }

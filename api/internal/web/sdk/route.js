@@ -1,5 +1,6 @@
 /** @import { Body } from "./body.js" */
 /** @import { Vec } from "./vec.js" */
+import { slack } from "./square.js";
 import { add, bounded, equal, FINE, fineLength, isZero, longestAxis, over, scale, sub, within, ZERO } from "./vec.js";
 
 /** The ticks for which a velocity is kept. Aiming at every tick would make a leg of each rounding. */
@@ -34,7 +35,8 @@ export class Route {
     const { position } = body;
     const speed = Math.min(body.speed, this.speedLimit);
     const stuck = !isZero(this.#velocity) && equal(position, this.#last);
-    while (!this.done && within(position, this.#waypoints[0], this.#waypoints.length > 1 ? HOLD / 2 : 0)) {
+    const nearEnough = Math.min(HOLD / 2, slack(body)); // a tight body that turns early catches on the corner
+    while (!this.done && within(position, this.#waypoints[0], this.#waypoints.length > 1 ? nearEnough : 0)) {
       this.#waypoints = this.#waypoints.slice(1);
       this.#tick = this.#stretch.ticks;
     }
