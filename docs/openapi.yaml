@@ -277,6 +277,37 @@ paths:
       responses:
         "204": {description: Done.}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/realm:
+    get:
+      summary: The realm's name, and the state of its gateway.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: The realm.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name]
+                properties:
+                  name: {type: string}
+                  gateway: {type: string, description: The URL of a gateway in another process.}
+                  gateway_error: {type: string, description: Why the last report to it failed.}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/characters:
+    get:
+      summary: Find characters, online or not. It looks at every entity, so do not poll it.
+      security: [{admin: []}]
+      parameters:
+        - {name: name, in: query, description: "Part of a name, in any case.", schema: {type: string}}
+        - {name: online, in: query, schema: {type: boolean}}
+      responses:
+        "200":
+          description: The first 50 of total. A whole name comes first, and then the oldest.
+          content:
+            application/json:
+              schema: {type: object, required: [characters, total], properties: {characters: {type: array, items: {$ref: '#/components/schemas/Character'}}, total: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/admin/players:
     get:
       summary: The players who are connected.
@@ -295,7 +326,13 @@ paths:
       summary: Disconnect a character.
       security: [{admin: []}]
       requestBody:
-        content: {application/json: {schema: {type: object, properties: {reason: {type: string}}}}}
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                reason: {type: string}
+                if_online: {type: boolean, description: "Answer 409 offline for a character that is not online."}
       responses:
         "204": {description: Done.}
         default: {$ref: '#/components/responses/Problem'}
@@ -303,7 +340,7 @@ paths:
     parameters:
       - {name: id, in: path, required: true, schema: {type: integer}}
     post:
-      summary: Ban a character's account in every realm.
+      summary: Ban a character's account in every realm. To shorten a ban is 409 already_banned, unless replace is true.
       security: [{admin: []}]
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/BanOrder'}}}
@@ -329,7 +366,7 @@ paths:
     parameters:
       - {name: id, in: path, required: true, schema: {type: string}}
     put:
-      summary: Ban an account in every realm.
+      summary: Set an account's ban in every realm, in place of any that it has.
       security: [{admin: []}]
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/BanOrder'}}}
@@ -463,6 +500,7 @@ components:
       required: [name, revision, hash]
       properties:
         name: {type: string}
+        title: {type: string, description: "The map's name property, if it has one."}
         revision: {type: integer}
         hash: {$ref: '#/components/schemas/Hash'}
     Stamp:
@@ -605,12 +643,14 @@ components:
         guest: {type: boolean}
         created: {type: string, format: date-time}
         seen: {type: string, format: date-time}
-        ban: {type: object, properties: {reason: {type: string}, until: {type: string, format: date-time}}}
+        ban: {type: object, properties: {reason: {type: string}, until: {type: string, format: date-time}, character: {type: string}}}
+        characters: {type: array, items: {type: string}, description: "The names of its characters, if this server is a realm too."}
     BanOrder:
       type: object
       properties:
         reason: {type: string}
         seconds: {type: integer, description: 0 is for ever.}
+        replace: {type: boolean, description: Lets a character's ban shorten the one that its account has.}
     ContentProblem:
       type: object
       required: [file, line, what, fix]

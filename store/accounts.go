@@ -39,6 +39,9 @@ type Session struct {
 type Ban struct {
 	Reason string    `json:"reason,omitempty"`
 	Until  time.Time `json:"until,omitzero"` // zero is for ever
+	// Character names the one for whose sake it was given, if any. A gateway alone
+	// knows no characters.
+	Character string `json:"character,omitempty"`
 }
 
 // Holds reports whether b, which may be nil, is in force.

@@ -3,12 +3,10 @@ package gateway
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/names"
 	"github.com/everacre/everacre/store"
 )
@@ -22,6 +20,8 @@ type Listing struct {
 	Created time.Time  `json:"created"`
 	Seen    time.Time  `json:"seen"`
 	Ban     *store.Ban `json:"ban,omitempty"`
+	// Characters is for a realm to fill in.
+	Characters []string `json:"characters,omitempty"`
 }
 
 // Query picks accounts: by Name if that is set, and else those after an id.
@@ -38,7 +38,7 @@ func (g *Gateway) Accounts(q Query) (page []Listing, next string, err error) {
 			a.Ban = nil
 		}
 		if a.Ban != nil || !q.OnlyBanned {
-			page = append(page, Listing{profileOf(&a), a.Created, a.Seen, a.Ban})
+			page = append(page, Listing{Profile: profileOf(&a), Created: a.Created, Seen: a.Seen, Ban: a.Ban})
 		}
 	}
 	if q.Name != "" {
@@ -50,8 +50,12 @@ func (g *Gateway) Accounts(q Query) (page []Listing, next string, err error) {
 		}
 		return page, "", nil
 	}
+	read := g.Store.Accounts
+	if q.OnlyBanned {
+		read = g.bannedAccounts
+	}
 	for next = q.After; len(page) < accountPage; {
-		accounts, err := g.Store.Accounts(next, accountPage-len(page))
+		accounts, err := read(next, accountPage-len(page))
 		if err != nil || len(accounts) == 0 {
 			return page, "", err
 		}
@@ -61,39 +65,6 @@ func (g *Gateway) Accounts(q Query) (page []Listing, next string, err error) {
 		}
 	}
 	return page, next, nil
-}
-
-// SetBan bans an account in every realm, or with nil lets it in again.
-func (g *Gateway) SetBan(_ context.Context, account string, ban *store.Ban) error {
-	err := g.Store.EditAccount(account, func(a *store.Account) (*store.Notice, error) {
-		a.Ban = ban
-		return &store.Notice{At: g.Now(), Ban: ban}, nil
-	})
-	if errors.Is(err, store.ErrNotFound) {
-		return body.Problemf(http.StatusNotFound, "not_found", "there is no account %.64q", account)
-	}
-	if err == nil {
-		g.Log.Info("ban changed", "account", account, "banned", ban != nil)
-	}
-	return err
-}
-
-func refuseBanned(ban *store.Ban, now time.Time) error {
-	if !ban.Holds(now) {
-		return nil
-	}
-	return body.Problemf(http.StatusForbidden, "banned", "%s", describeBan(ban))
-}
-
-func describeBan(ban *store.Ban) string {
-	text := "this account is banned"
-	if !ban.Until.IsZero() {
-		text += " until " + ban.Until.UTC().Format("2006-01-02 15:04 UTC")
-	}
-	if ban.Reason != "" {
-		text += ": " + ban.Reason
-	}
-	return text
 }
 
 // sweepGuests deletes the guests that have not been seen for GuestLife.

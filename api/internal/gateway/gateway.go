@@ -49,6 +49,7 @@ type Gateway struct {
 	Options
 	key    ed25519.PrivateKey
 	hasher *hasher
+	banned banIndex
 
 	guests, attempts    *Limiter // for each address
 	guesses, allGuesses *Limiter // at an account: for each address, and from all

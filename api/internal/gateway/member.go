@@ -147,7 +147,16 @@ func (m *Member) note(ctx context.Context, err error) error {
 // SetBan has the gateway ban an account, or with nil let it in again. It is in
 // force in this realm when SetBan returns.
 func (m *Member) SetBan(ctx context.Context, account string, ban *store.Ban) error {
-	err := m.exchange(ctx, Report{Account: account, Ban: ban})
+	return m.orderBan(ctx, Report{Account: account, Ban: ban})
+}
+
+// AddBan is SetBan, but is refused if the account has a ban that ends later.
+func (m *Member) AddBan(ctx context.Context, account string, ban *store.Ban) error {
+	return m.orderBan(ctx, Report{Account: account, Ban: ban, KeepLonger: true})
+}
+
+func (m *Member) orderBan(ctx context.Context, order Report) error {
+	err := m.exchange(ctx, order)
 	_, refused := errors.AsType[*body.Problem](err)
 	if _, remote := m.Link.(*Remote); remote && err != nil && !refused {
 		return body.Problemf(http.StatusBadGateway, "gateway_offline", "the gateway keeps the bans, and did not answer: %v", err)

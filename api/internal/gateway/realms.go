@@ -33,6 +33,8 @@ type Report struct {
 	// Account, if set, is one whose ban an admin of the realm has set to Ban.
 	Account string     `json:"account,omitempty"`
 	Ban     *store.Ban `json:"ban,omitempty"`
+	// KeepLonger has that refused if it would shorten a ban.
+	KeepLonger bool `json:"keep_longer,omitempty"`
 }
 
 // Reply answers a Report.
@@ -91,7 +93,7 @@ func (g *Gateway) realmURL(name string) (string, error) {
 }
 
 // Exchange takes the report of a realm that has proved who it is.
-func (g *Gateway) Exchange(ctx context.Context, report Report) (Reply, error) {
+func (g *Gateway) Exchange(_ context.Context, report Report) (Reply, error) {
 	unsaved, err := g.hear(report)
 	if err != nil {
 		return Reply{}, err
@@ -103,7 +105,7 @@ func (g *Gateway) Exchange(ctx context.Context, report Report) (Reply, error) {
 		g.mu.Unlock()
 	}
 	if report.Account != "" {
-		if err := g.SetBan(ctx, report.Account, report.Ban); err != nil {
+		if err := g.setBan(report.Account, report.Ban, report.KeepLonger); err != nil {
 			return Reply{}, err
 		}
 	}

@@ -30,7 +30,7 @@ func (s *Server) MountGateway(g *gateway.Gateway) {
 	s.echo.GET("/v1/realms", r.realms)
 	s.echo.POST("/v1/realms/:realm/pass", r.pass)
 	s.echo.POST(gateway.ReportPath, r.report)
-	s.echo.GET("/v1/admin/accounts", s.admin(r.accounts))
+	s.echo.GET("/v1/admin/accounts", s.admin(explained(r.accounts)))
 }
 
 // PointToGateway tells those who ask a realm for its gateway's routes where they are.
@@ -166,14 +166,4 @@ func (r gatewayRoutes) report(c echo.Context) error {
 	}
 	c.Response().Header().Set(gateway.SignatureHeader, signature)
 	return c.Blob(http.StatusOK, body.JSON, reply)
-}
-
-func (r gatewayRoutes) accounts(c echo.Context) error {
-	page, next, err := r.gateway.Accounts(gateway.Query{
-		Name: c.QueryParam("name"), After: c.QueryParam("after"), OnlyBanned: c.QueryParam("banned") == "true",
-	})
-	if err != nil {
-		return err
-	}
-	return respond(c, http.StatusOK, map[string]any{"accounts": page, "next": next})
 }

@@ -2,11 +2,14 @@ package rest
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/everacre/everacre/api/internal/gateway"
 	"github.com/everacre/everacre/store"
+	"github.com/everacre/everacre/world"
 )
 
 const (
@@ -22,34 +25,63 @@ type Banner interface {
 // MountBans adds the routes that ban an account and let it in again.
 func (s *Server) MountBans(b Banner) {
 	s.echo.PUT("/v1/admin/accounts/:id/ban", s.admin(func(c echo.Context) error {
-		ban, err := readBan(c)
+		order, err := readOrder(c)
 		if err != nil {
 			return err
 		}
-		return noContent(c, b.SetBan(c.Request().Context(), param(c, "id"), ban))
+		return noContent(c, b.SetBan(c.Request().Context(), param(c, "id"), order.ban()))
 	}))
 	s.echo.DELETE("/v1/admin/accounts/:id/ban", s.admin(func(c echo.Context) error {
 		return noContent(c, b.SetBan(c.Request().Context(), param(c, "id"), nil))
 	}))
 }
 
-func readBan(c echo.Context) (*store.Ban, error) {
-	var in struct {
-		Reason  string `json:"reason"`
-		Seconds int64  `json:"seconds"`
+// moderationOrder is the body of a ban or a kick.
+type moderationOrder struct {
+	Reason   string `json:"reason"`
+	Seconds  int64  `json:"seconds"`
+	Replace  bool   `json:"replace"`
+	IfOnline bool   `json:"if_online"`
+}
+
+func readOrder(c echo.Context) (order moderationOrder, err error) {
+	if err := decode(c, &order); err != nil {
+		return order, err
 	}
-	if err := decode(c, &in); err != nil {
-		return nil, err
+	if len(order.Reason) > maxReason {
+		return order, badRequest("a reason has at most %d bytes", maxReason)
 	}
-	if len(in.Reason) > maxReason {
-		return nil, badRequest("a reason has at most %d bytes", maxReason)
+	if order.Seconds < 0 || order.Seconds > int64(maxBan/time.Second) {
+		return order, badRequest("seconds must be from 0, which is for ever, to %d", int64(maxBan/time.Second))
 	}
-	if in.Seconds < 0 || in.Seconds > int64(maxBan/time.Second) {
-		return nil, badRequest("seconds must be from 0, which is for ever, to %d", int64(maxBan/time.Second))
+	return order, nil
+}
+
+func (o moderationOrder) ban() *store.Ban {
+	ban := &store.Ban{Reason: o.Reason}
+	if o.Seconds > 0 {
+		ban.Until = time.Now().Add(time.Duration(o.Seconds) * time.Second)
 	}
-	ban := &store.Ban{Reason: in.Reason}
-	if in.Seconds > 0 {
-		ban.Until = time.Now().Add(time.Duration(in.Seconds) * time.Second)
+	return ban
+}
+
+// accounts lists a page of accounts, with their characters if a realm is here too.
+func (r gatewayRoutes) accounts(c echo.Context) error {
+	page, next, err := r.gateway.Accounts(gateway.Query{
+		Name: c.QueryParam("name"), After: c.QueryParam("after"), OnlyBanned: c.QueryParam("banned") == "true",
+	})
+	if err == nil && r.realm != nil && len(page) > 0 {
+		err = r.realm.Realm.Apply(func(tx *world.Tx) error {
+			for i := range page {
+				for _, e := range tx.Characters(page[i].ID) {
+					page[i].Characters = append(page[i].Characters, e.Name())
+				}
+			}
+			return nil
+		})
 	}
-	return ban, nil
+	if err != nil {
+		return err
+	}
+	return respond(c, http.StatusOK, map[string]any{"accounts": page, "next": next})
 }

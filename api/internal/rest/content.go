@@ -67,7 +67,7 @@ func notFoundIfMissing(err error) error {
 func (r *contentRoutes) listMaps(c echo.Context) error {
 	list := static.MapList{Maps: []static.MapEntry{}}
 	for _, m := range r.publisher.Maps() {
-		list.Maps = append(list.Maps, static.MapEntry{Name: m.Name, Revision: m.Revision, Hash: m.Hash})
+		list.Maps = append(list.Maps, static.MapEntry{Name: m.Name, Title: titleOf(m.Layout), Revision: m.Revision, Hash: m.Hash})
 	}
 	answer, err := documentReply(answerType(c), list)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/world"
 )
 
@@ -24,35 +25,45 @@ func (r *realmRoutes) players(c echo.Context) error {
 }
 
 // withCharacter runs use in a hook, with the character that the path names.
-func (r *realmRoutes) withCharacter(c echo.Context, use func(*world.Entity)) error {
+func (r *realmRoutes) withCharacter(c echo.Context, use func(*world.Entity) error) error {
 	return r.Realm.Apply(func(tx *world.Tx) error {
 		e := tx.Entity(entityID(c))
 		if e == nil || e.Account() == "" {
 			return notFound("there is no character %.40q", c.Param("id"))
 		}
-		use(e)
-		return nil
+		return use(e)
 	})
 }
 
 func (r *realmRoutes) kick(c echo.Context) error {
-	order, err := readBan(c) // the same body, of which only the reason counts
+	order, err := readOrder(c)
 	if err != nil {
 		return err
 	}
-	return noContent(c, r.withCharacter(c, func(e *world.Entity) {
+	return noContent(c, r.withCharacter(c, func(e *world.Entity) error {
+		if order.IfOnline && !e.Online() {
+			return body.Problemf(http.StatusConflict, "offline", "this character is not online")
+		}
 		e.Kick(cmp.Or(order.Reason, "An admin disconnected you."))
+		return nil
 	}))
 }
 
 func (r *realmRoutes) ban(c echo.Context) error {
-	ban, err := readBan(c)
+	order, err := readOrder(c)
 	if err != nil {
 		return err
 	}
-	var account string
-	if err := r.withCharacter(c, func(e *world.Entity) { account = e.Account() }); err != nil {
+	ban, account := order.ban(), ""
+	err = r.withCharacter(c, func(e *world.Entity) error {
+		account, ban.Character = e.Account(), e.Name()
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	return noContent(c, r.Member.SetBan(c.Request().Context(), account, ban))
+	if order.Replace {
+		return noContent(c, r.Member.SetBan(c.Request().Context(), account, ban))
+	}
+	return noContent(c, r.Member.AddBan(c.Request().Context(), account, ban))
 }

@@ -42,6 +42,7 @@ type realmRoutes struct {
 // MountRealm adds the routes of characters, the live channel, entities and players.
 func (s *Server) MountRealm(options RealmOptions) {
 	r := &realmRoutes{Server: s, RealmOptions: options, requests: gateway.NewLimiter("requests", 200, 100*time.Millisecond)}
+	s.realm = r
 	player := func(next func(echo.Context, gateway.Profile) error) echo.HandlerFunc {
 		return explained(r.withPass(next))
 	}
@@ -58,6 +59,8 @@ func (s *Server) MountRealm(options RealmOptions) {
 	s.echo.GET("/v1/admin/entities/:id", admin(r.entity))
 	s.echo.PATCH("/v1/admin/entities/:id", admin(r.patchEntity))
 	s.echo.DELETE("/v1/admin/entities/:id", admin(r.deleteEntity))
+	s.echo.GET("/v1/admin/realm", admin(r.describe))
+	s.echo.GET("/v1/admin/characters", admin(r.findCharacters))
 	s.echo.GET("/v1/admin/players", admin(r.players))
 	s.echo.POST("/v1/admin/players/:id/kick", admin(r.kick))
 	s.echo.POST("/v1/admin/players/:id/ban", admin(r.ban))

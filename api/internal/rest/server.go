@@ -49,6 +49,7 @@ type Server struct {
 	options Options
 	prefix  url.URL // the path of PublicURL
 	hints   *proxyHints
+	realm   *realmRoutes // nil at a gateway alone
 }
 
 // New returns a Server with no routes.

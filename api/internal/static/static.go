@@ -59,6 +59,7 @@ type MapList struct {
 // MapEntry is one published map.
 type MapEntry struct {
 	Name     string     `json:"name"`
+	Title    string     `json:"title,omitempty"`
 	Revision uint64     `json:"revision"`
 	Hash     patch.Hash `json:"hash"`
 }
