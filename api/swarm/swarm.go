@@ -5,28 +5,32 @@ package swarm
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/bots"
 	"github.com/everacre/everacre/world/move"
 )
 
+const maxPlayers = 50_000
+
+// ErrNoSamples comes with a Result whose errors mean nothing.
+var ErrNoSamples = errors.New("no watcher saw another bot, so no error was measured; use more players or a smaller map")
+
+// Transport is the bots' way in.
+type Transport string
+
+// The transports.
 const (
-	maxPlayers = 50_000
-
-	// warmUp is how long the bots move before they are measured, and settle how
-	// long they stand still before the watchers are checked.
-	warmUp = 3 * time.Second
-	settle = 2 * time.Second
-
-	// stepPhase is how many milliseconds into a tick the bots are stepped, so
-	// that it has begun by each bot's own clock.
-	stepPhase = 12
+	UDP       Transport = "udp"
+	WebSocket Transport = "websocket"
 )
 
 // Result is what a swarm measured.
@@ -62,37 +66,66 @@ type Options struct {
 	Network  Network
 	Seed     uint64
 
+	// MoreMaps share the bots with Map, in proportion to their free tiles.
+	MoreMaps []string
+	// Transport is UDP by default. Over WebSocket, Network may only delay.
+	Transport Transport
+	// TLS, if set, is used for https and wss, such as to trust a certificate.
+	TLS *tls.Config
+	// ChangePorts moves every bot to another UDP port half-way through the
+	// measurement, as a NAT may.
+	ChangePorts bool
+	// Chat has each watcher say a line about once a second, and time it.
+	Chat bool
+	// Enough, once closed, ends the measurement before Duration is over.
+	Enough <-chan struct{}
+
 	// OnPhase, if set, is called as each phase begins.
 	OnPhase func(Phase)
 	// OnTick, if set, is called at each tick of the measurement with where every
 	// bot really is. It must be quick, and must not keep the list.
 	OnTick func(positions []move.Point)
+	// OnViews, if set, is called as often with the fewest and the most entities
+	// that a bot has in view, counting its own. It must be quick.
+	OnViews func(fewest, most int)
 }
 
 type swarm struct {
 	Options
-	began time.Time
-	ears  *ears
+	began  time.Time
+	realm  client.Realm
+	poller *poller
+
+	http, webSockets *http.Client
 
 	mu      sync.Mutex
 	members []*member // that have a socket
 	judge   *bots.Judge
 	clock   *bots.Bot // the first to get in
+
+	positions []move.Point // for OnTick
 }
 
 // Run brings the bots in, measures, and removes them again, even if ctx ends.
+// It fails with ErrNoSamples if it could judge nothing.
 func Run(ctx context.Context, o Options) (result Result, err error) {
 	moves, err := o.check()
 	if err != nil {
 		return result, err
 	}
 	s := &swarm{Options: o, began: time.Now()}
+	s.http = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: joiners, Proxy: http.ProxyFromEnvironment, TLSClientConfig: o.TLS.Clone()}}
+	defer s.http.CloseIdleConnections()
+	s.webSockets = s.webSocketClient()
 	s.phase(Joining)
-	plan, err := s.plan(ctx, moves)
+	if s.realm, err = s.findRealm(ctx); err != nil {
+		return result, err
+	}
+	planned, err := s.plan(ctx, moves)
 	if err != nil {
 		return result, err
 	}
-	if s.ears, err = newEars(s.now); err != nil {
+	if s.poller, err = newPoller(); err != nil {
 		return result, err
 	}
 	stepping, stopStepping := context.WithCancel(context.Background())
@@ -102,9 +135,9 @@ func Run(ctx context.Context, o Options) (result Result, err error) {
 		s.phase(Leaving)
 		stopStepping()
 		stepper.Wait()
-		err = errors.Join(err, s.leave(plan))
+		err = errors.Join(err, s.leave(planned))
 	}()
-	if err := s.join(ctx, plan); err != nil {
+	if err := s.join(ctx, planned); err != nil {
 		return result, err
 	}
 	return s.measure(ctx)
@@ -121,6 +154,12 @@ func (o *Options) check() (bots.Moves, error) {
 		return nil, errors.New("a swarm needs the server's admin token; give --admin-token or EVERACRE_ADMIN_TOKEN")
 	case !(n.Loss >= 0 && n.Loss < 1 && n.Duplicates >= 0 && n.Duplicates <= 1) || n.RoundTrip < 0 || n.Jitter < 0:
 		return nil, errors.New("loss and duplicates are shares from 0 to 1, such as 0.05, and delays cannot be negative")
+	case o.Transport != "" && o.Transport != UDP && o.Transport != WebSocket:
+		return nil, fmt.Errorf("the transport is udp or websocket, not %q", o.Transport)
+	case o.Transport == WebSocket && n.Loss+n.Duplicates > 0:
+		return nil, errors.New("--loss and --duplicates need --transport udp: TCP turns a loss into a delay, which --jitter imitates")
+	case o.Transport == WebSocket && o.ChangePorts:
+		return nil, errors.New("--change-ports needs --transport udp: a WebSocket does not outlive its port")
 	}
 	if !strings.Contains(o.URL, "://") {
 		o.URL = "http://" + o.URL
@@ -148,64 +187,8 @@ func (s *swarm) phase(p Phase) {
 	}
 }
 
-func (s *swarm) measure(ctx context.Context) (result Result, err error) {
-	var judge *bots.Judge
-	var all []*bots.Bot
-	for _, stage := range []struct {
-		phase Phase
-		lasts time.Duration
-		begin func()
-	}{
-		{WarmingUp, warmUp, func() {
-			for _, m := range s.members {
-				m.bot.Move(m.mover)
-				all = append(all, m.bot)
-			}
-		}},
-		{Measuring, s.Duration, func() { judge = bots.NewJudge(s.now(), all); s.judge = judge }},
-		{Settling, settle, func() { judge.Stop(s.now()); s.judge = nil }},
-	} {
-		s.mu.Lock()
-		stage.begin()
-		s.mu.Unlock()
-		s.phase(stage.phase)
-		select {
-		case <-time.After(stage.lasts):
-		case <-ctx.Done():
-			return result, ctx.Err()
-		}
-	}
+func (s *swarm) locked(f func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return judge.Verdict(s.now()), nil
-}
-
-// step moves every bot once in each of the server's ticks.
-func (s *swarm) step(ctx context.Context) {
-	var positions []move.Point
-	for ctx.Err() == nil {
-		s.mu.Lock()
-		for _, m := range s.members {
-			m.bot.Step(s.now(), m.send)
-			if m.waiting != nil {
-				s.checkJoined(m)
-			}
-		}
-		if s.judge != nil {
-			s.judge.Look(s.now())
-		}
-		if s.judge != nil && s.OnTick != nil {
-			positions = positions[:0]
-			for _, m := range s.members {
-				positions = append(positions, m.bot.Position())
-			}
-			s.OnTick(positions)
-		}
-		wait := int64(move.TickMillis)
-		if s.clock != nil {
-			wait -= (int64(s.clock.Clock(s.now())) - stepPhase) % move.TickMillis
-		}
-		s.mu.Unlock()
-		time.Sleep(time.Duration(wait) * time.Millisecond)
-	}
+	f()
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
@@ -19,13 +20,22 @@ import (
 // truthTicks is how long a bot remembers where it really was.
 const truthTicks = 32
 
+// channel is how a replica's packets travel: sealed, or as they are.
+type channel interface {
+	Receive(now int64, packet []byte)
+	Poll(now int64, send func(packet []byte))
+	Goodbye(send func(packet []byte))
+}
+
 // Bot is one client. Receive may be called from any goroutine, and its other
 // methods from one.
 type Bot struct {
 	ID uint64
 
 	mu          sync.Mutex
-	client      *replica.Sealed
+	client      *replica.Replica
+	channel     channel
+	chat        chatter
 	received    int64
 	corrections int
 
@@ -45,8 +55,12 @@ func New(now int64, id uint64, entry wire.Entry, terrain move.Terrain, seed uint
 	if err != nil {
 		return nil, err
 	}
+	return newBot(id, client.Replica, client, terrain, seed, watcher), nil
+}
+
+func newBot(id uint64, client *replica.Replica, c channel, terrain move.Terrain, seed uint64, watcher bool) *Bot {
 	client.Blind = !watcher
-	return &Bot{ID: id, client: client, terrain: terrain, random: rand.New(rand.NewPCG(seed, id))}, nil
+	return &Bot{ID: id, client: client, channel: c, terrain: terrain, random: rand.New(rand.NewPCG(seed, id))}
 }
 
 // Receive takes a datagram, which it overwrites.
@@ -54,10 +68,13 @@ func (b *Bot) Receive(now int64, datagram []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.received += int64(len(datagram))
-	b.client.Receive(now, datagram)
+	b.channel.Receive(now, datagram)
 	for _, e := range b.client.Events {
 		if e.Kind == replica.Corrected && e.Cause != feed.Placed && e.Cause != feed.Adjusted {
 			b.corrections++
+		}
+		if e.Kind == replica.Received && e.ID == b.ID && e.Name == world.Chat.Name() {
+			b.chat.hear(now, e.JSON)
 		}
 	}
 	b.client.Events = b.client.Events[:0]
@@ -99,14 +116,14 @@ func (b *Bot) Step(now int64, send func(datagram []byte)) {
 			b.steer(now, tick)
 		}
 	}
-	b.client.Poll(now, send)
+	b.channel.Poll(now, send)
 }
 
 // Leave ends the bot's session.
 func (b *Bot) Leave(send func(datagram []byte)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.client.Goodbye(send)
+	b.channel.Goodbye(send)
 }
 
 // record gives the recorder a sample for each tick up to now.

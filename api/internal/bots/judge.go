@@ -31,8 +31,11 @@ type Result struct {
 
 	// MeanVisible is how many other entities a watcher holds, on average.
 	MeanVisible float64 `json:"mean_visible"`
-	// DownBytesPerClientSecond is the UDP payload that a bot receives.
+	// DownBytesPerClientSecond is the UDP or WebSocket payload that a bot receives.
 	DownBytesPerClientSecond float64 `json:"down_bytes_per_client_s"`
+
+	// Samples is how many errors were measured. With none, the errors mean nothing.
+	Samples int `json:"samples"`
 
 	// ErrorP99 and ErrorMax are the tiles between where a watcher would draw a
 	// mover and where that really was at the moment shown, which is
@@ -44,14 +47,25 @@ type Result struct {
 	Corrections int `json:"corrections"`
 
 	// After all have stopped: Ghosts are the entities that a watcher holds but
-	// should not, or in the wrong place, and Missing those that it lacks.
+	// should not, such as players who have left, or holds in the wrong place.
+	// Missing are those that it lacks.
 	Ghosts  int `json:"ghosts"`
 	Missing int `json:"missing"`
+
+	// If the watchers chatted: their lines, those that came back to the speaker,
+	// and how long that took, on average and at most.
+	ChatSaid           int     `json:"chat_said"`
+	ChatHeard          int     `json:"chat_heard"`
+	ChatDelayMillis    float64 `json:"chat_delay_ms"`
+	ChatDelayMaxMillis float64 `json:"chat_delay_max_ms"`
 }
 
 // Judge compares what a swarm's watchers are shown with what its bots did. It
 // belongs to the goroutine that steps the bots.
 type Judge struct {
+	// Chat has each watcher say a line about once a second.
+	Chat bool
+
 	bots, watchers []*Bot
 	byID           map[uint64]*Bot
 
@@ -61,7 +75,6 @@ type Judge struct {
 	looks, visible int
 	delay          float64
 	errors         [10 * errorSteps]int
-	samples        int
 	result         Result
 }
 
@@ -93,6 +106,10 @@ func (j *Judge) Look(now int64) {
 		// Another bot's clock stands for the movers', so a wrong one shows.
 		j.look(now, j.watchers[i], j.bots[(i*7+j.turn)%len(j.bots)].Clock(now))
 	}
+	if j.Chat {
+		// One at a time, so that the lines fall at all moments of a slow tick.
+		j.watchers[j.turn%len(j.watchers)].chatIfDue(now)
+	}
 }
 
 func (j *Judge) look(now int64, watcher *Bot, moversClock float64) {
@@ -109,7 +126,8 @@ func (j *Judge) look(now int64, watcher *Bot, moversClock float64) {
 			if truth, known := mover.truthAt(shown); known {
 				off := truth.Distance(c.Play(now, e).Position)
 				j.errors[int(min(off*errorSteps, float64(len(j.errors)-1)))]++
-				j.samples, j.result.ErrorMax = j.samples+1, max(j.result.ErrorMax, off)
+				j.result.Samples++
+				j.result.ErrorMax = max(j.result.ErrorMax, off)
 			}
 		}
 	}
@@ -123,7 +141,7 @@ func (j *Judge) Stop(now int64) {
 	r.MeanVisible = rounded(float64(j.visible)/float64(max(j.looks, 1)), 10)
 	r.PlaybackDelayMillis = rounded(j.delay/float64(max(j.looks, 1)), 1)
 	step := 0
-	for below := 0; below*100 < j.samples*99; step++ {
+	for below := 0; below*100 < r.Samples*99; step++ {
 		below += j.errors[step]
 	}
 	r.ErrorMax = rounded(r.ErrorMax, errorSteps)
@@ -140,14 +158,14 @@ func rounded(v, parts float64) float64 { return math.Round(v*parts) / parts }
 // Verdict checks what the watchers hold, once all has been still for a while.
 func (j *Judge) Verdict(now int64) Result {
 	r := j.result
-	resting := map[uint64]move.Vec{}
+	resting := map[uint64]place{}
 	for _, b := range j.bots {
 		b.mu.Lock()
 		if r.Corrections += b.corrections; b.client.Closed != 0 {
 			r.Disconnects++
 		} else {
 			body, _ := b.client.Body()
-			resting[b.ID] = body.Position
+			resting[b.ID] = place{b.client.Map, body.Position}
 		}
 		b.mu.Unlock()
 	}
@@ -155,24 +173,37 @@ func (j *Judge) Verdict(now int64) Result {
 	for _, watcher := range j.watchers {
 		watcher.mu.Lock()
 		if watcher.client.Closed == 0 {
-			j.audit(now, watcher.client.Replica, resting, &r)
+			j.audit(now, watcher.client, resting, &r)
 		}
 		watcher.mu.Unlock()
 	}
+	j.judgeChat(&r)
 	return r
 }
 
-func (j *Judge) audit(now int64, c *replica.Replica, resting map[uint64]move.Vec, r *Result) {
+type place struct {
+	mapName string
+	at      move.Vec
+}
+
+func (j *Judge) audit(now int64, c *replica.Replica, resting map[uint64]place, r *Result) {
 	const viewSlack = 32 + 4 // a zone and a margin
-	meX, meY := resting[c.Self].Tile()
-	for id, at := range resting {
-		x, y := at.Tile()
+	meX, meY := resting[c.Self].at.Tile()
+	for id := range j.byID {
+		p, playing := resting[id]
+		if !playing || p.mapName != c.Map {
+			if c.Entities[id] != nil {
+				r.Ghosts++
+			}
+			continue
+		}
+		x, y := p.at.Tile()
 		t, far := c.View.Tiles, max(x-meX, meX-x, y-meY, meY-y)
 		listened := x >= t.X && x < t.X+t.Width && y >= t.Y && y < t.Y+t.Height
 		switch e := c.Entities[id]; {
 		case e == nil && (listened || far <= c.View.Distance):
 			r.Missing++
-		case e != nil && (!listened || far > c.View.Distance+viewSlack || e.Track.Play(c.Shown(now)).Position != at.Point()):
+		case e != nil && (!listened || far > c.View.Distance+viewSlack || e.Track.Play(c.Shown(now)).Position != p.at.Point()):
 			r.Ghosts++
 		}
 	}

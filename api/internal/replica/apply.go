@@ -44,12 +44,13 @@ type batch struct {
 	touched []*Entity
 	events  []Event
 	zones   bool
+	unseen  int // entities that a blind replica holds
 }
 
 func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 	b := &r.batch
 	b.now = now
-	if r.Blind && op >= wire.OpEnter && op <= wire.OpComponents {
+	if r.Blind && b.skip(op) {
 		return nil
 	}
 	switch op {
