@@ -58,7 +58,7 @@ export class Server {
     this.process.stderr.on("data", (text) => (this.log += text));
     [, this.url] = await eventually("the server prints its link", () => {
       if (this.process.exitCode !== null) throw new Error(`the server ended:\n${this.log}`);
-      return printed.match(/(http:\/\/[^/\s]+)[/\s]/);
+      return printed.match(/(https?:\/\/\S+?)\/?\s/);
     });
   }
 
