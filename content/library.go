@@ -33,6 +33,7 @@ type library struct {
 	// busy reports whether a file is still being written.
 	busy func(file string) bool
 
+	census        *census
 	settings      *settings.Settings // the last good ones
 	settingsRead  *folder.Reading
 	settingsDelay delay
@@ -51,6 +52,8 @@ type source struct {
 	reading  *folder.Reading
 	doubtful bool
 	entries  []*entry
+	skipped  []Skipped
+	project  *tiled.Project // the one that it was read with
 }
 
 // An entry is one reading of one map.
@@ -73,7 +76,7 @@ type worldFile struct {
 func newLibrary(dir string, held []string, sink Sink) *library {
 	l := &library{
 		folder: folder.New(dir), sink: sink, busy: func(string) bool { return false },
-		worlds: map[string]*worldFile{}, sources: map[string]*source{}, maps: map[string]*known{},
+		census: newCensus(), worlds: map[string]*worldFile{}, sources: map[string]*source{}, maps: map[string]*known{},
 	}
 	for _, name := range held {
 		// Nobody saw these go, so they have been gone for long enough.
@@ -113,13 +116,9 @@ func (l *library) update(now time.Time, listing error) []Problem {
 	defer l.folder.Close()
 	l.now, l.due, l.problems = now, time.Time{}, nil
 	top := problem.Place{File: "."}
-	var files []string
 	empty := true
 	for file := range l.folder.Files {
 		empty = empty && isHidden(file)
-		if formatOf(file) != unrelated {
-			files = append(files, file)
-		}
 	}
 	if listing != nil || empty {
 		// More likely a lost mount or a folder being replaced than the end of the world.
@@ -131,7 +130,7 @@ func (l *library) update(now time.Time, listing error) []Problem {
 		}
 		return []Problem{noMaps}
 	}
-	slices.Sort(files)
+	files := l.census.take(l)
 	l.readSettings()
 	if l.settings == nil {
 		return l.settingsRead.Items // any guess at them could redo every zone
@@ -193,7 +192,7 @@ func (l *library) readSources(files []string) {
 		s := l.sources[file]
 		switch {
 		case l.only != "" && !strings.HasPrefix(l.only+"/", stem(file)+"/"):
-		case s != nil && !s.reading.Stale() && !slices.ContainsFunc(s.entries, outdated):
+		case s != nil && s.project == l.census.project(file) && !s.reading.Stale() && !slices.ContainsFunc(s.entries, outdated):
 		case l.busy(file), formatOf(file) == tiledWorld:
 		default:
 			l.readSource(file, outdated, func(*entry) {})
@@ -205,13 +204,14 @@ func (l *library) readSources(files []string) {
 // It calls done after each.
 func (l *library) readSource(file string, wanted func(*entry) bool, done func(*entry)) {
 	earlier := map[string]*entry{}
-	if s := l.sources[file]; s != nil {
+	project := l.census.project(file)
+	if s := l.sources[file]; s != nil && s.project == project {
 		for _, e := range s.entries {
 			earlier[e.name] = e
 		}
 	}
-	o := open(l.folder, file)
-	s := &source{reading: o.reading, doubtful: o.doubtful}
+	o := open(l.folder, file, project)
+	s := &source{reading: o.reading, doubtful: o.doubtful, skipped: o.skipped, project: project}
 	l.sources[file] = s
 	for i, m := range o.maps {
 		if e := earlier[m.name]; e != nil && !wanted(e) {

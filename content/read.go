@@ -25,22 +25,19 @@ func scan(f *folder.Folder) error {
 // Names lists the maps of a folder in order, broken ones included. The levels of
 // an LDtk project that cannot be read at all have no names.
 func Names(dir string) ([]string, error) {
-	f := folder.New(dir)
-	if err := scan(f); err != nil {
+	l := newLibrary(dir, nil, nil)
+	if err := scan(l.folder); err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer l.folder.Close()
 	var names []string
-	for _, file := range slices.Collect(f.Files) {
-		switch formatOf(file) {
-		case unrelated, tiledWorld:
-		case tiledMap:
-			names = append(names, stem(file))
-		default:
-			if o := open(f, file); !o.doubtful {
-				for _, m := range o.maps {
-					names = append(names, m.name)
-				}
+	for _, file := range l.census.take(l) {
+		if formatOf(file) == tiledWorld {
+			continue
+		}
+		if o := open(l.folder, file, nil); !o.doubtful {
+			for _, m := range o.maps {
+				names = append(names, m.name)
 			}
 		}
 	}
@@ -73,27 +70,30 @@ func (r *receiver) Publish(m *Map) error {
 func (*receiver) Withdraw(string) error { return nil }
 func (*receiver) Report([]Problem)      {}
 
-func readOnce(dir, only string, use func(*Map) error) ([]Problem, error) {
+func readOnce(dir, only string, use func(*Map) error) (*library, []Problem, error) {
 	sink := &receiver{use: use}
 	l := newLibrary(dir, nil, sink)
 	l.only = only
 	if err := scan(l.folder); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	problems := l.update(time.Now(), nil)
-	return problems, sink.err
+	return l, problems, sink.err
 }
 
 // Read hands each sound map of a folder to use, one at a time, and returns the
 // folder's problems. After an error from use, it hands over no more.
-func Read(dir string, use func(*Map) error) ([]Problem, error) { return readOnce(dir, "", use) }
+func Read(dir string, use func(*Map) error) ([]Problem, error) {
+	_, problems, err := readOnce(dir, "", use)
+	return problems, err
+}
 
 // ReadMap reads one map, and no other: their errors do not matter to it, and its
 // Rules do not lead to them. The error wraps fs.ErrNotExist if there is no such
 // map, and each Problem if it is broken.
 func ReadMap(dir, name string) (*Map, error) {
 	var found *Map
-	problems, err := readOnce(dir, name, func(m *Map) error {
+	_, problems, err := readOnce(dir, name, func(m *Map) error {
 		if m.Name == name {
 			found = m
 		}

@@ -97,7 +97,9 @@ func TestSampleGame(t *testing.T) {
 	all, problems := readDir(t, shared(t, "mana"))
 	equal(t, "maps", len(all), 12)
 	for _, p := range problems {
-		if !p.Warning || !strings.Contains(p.What, "which is not in the folder") {
+		// The sheet of water.tsx has 165 tiles, and two of its animations go beyond them.
+		pastTheSheet := p.File == "tilesets/water.tsx" && (p.Line == 453 || p.Line == 465)
+		if !p.Warning || !strings.Contains(p.What, "which is not in the folder") && !pastTheSheet {
 			t.Error(p)
 		}
 	}

@@ -2,10 +2,7 @@ package content
 
 import (
 	"bytes"
-	"path"
 	"regexp"
-	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/everacre/everacre/content/internal/folder"
@@ -14,55 +11,17 @@ import (
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/model"
 	"github.com/everacre/everacre/content/internal/problem"
-	"github.com/everacre/everacre/content/internal/settings"
 	"github.com/everacre/everacre/content/internal/text"
 	"github.com/everacre/everacre/content/internal/textmap"
 	"github.com/everacre/everacre/content/internal/tiled"
 	"github.com/everacre/everacre/content/internal/yamltree"
 )
 
-// A format is what a file's name says that it may hold.
-type format int
-
-const (
-	unrelated format = iota
-	tiledMap
-	anyJSON
-	anyYAML
-	ldtkProject
-	tiledWorld
-)
-
-var formats = map[string]format{
-	".tmx": tiledMap, ".tmj": tiledMap, ".json": anyJSON, ".yaml": anyYAML, ".yml": anyYAML,
-	".ldtk": ldtkProject, ".world": tiledWorld,
-}
-
-// backupName matches the copies that editors and merge tools make under a map's
-// own extension.
-var backupName = regexp.MustCompile(`^[~#]|(?i:\.(bak|backup|orig|tmp|autosave|crash))\.\w+$|[._](BACKUP|BASE|LOCAL|REMOTE)[._]\d+\.\w+$`)
-
-func formatOf(file string) format {
-	f := formats[strings.ToLower(path.Ext(file))]
-	switch {
-	case f == unrelated, isDraft(file), isHidden(file), backupName.MatchString(path.Base(file)):
-	case f == anyYAML && slices.Contains(settings.Files, strings.ToLower(file)):
-	case f == ldtkProject && path.Base(path.Dir(file)) == "backups": // LDtk's own
-	case f == ldtkProject && path.Base(path.Dir(path.Dir(file))) == "backups":
-	default:
-		return f
-	}
-	return unrelated
-}
-
-func isDraft(name string) bool  { return strings.HasPrefix(name, "_") || strings.Contains(name, "/_") }
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") || strings.Contains(name, "/.") }
-func stem(file string) string   { return strings.TrimSuffix(file, path.Ext(file)) }
-
 // An opened file has been read far enough to name its maps.
 type opened struct {
 	reading *folder.Reading
 	maps    []unread
+	skipped []Skipped
 	// doubtful is set for JSON or YAML that cannot be made out. It is a broken
 	// map if there has been a map of its name, and otherwise none of our business.
 	doubtful bool
@@ -81,7 +40,7 @@ var (
 	looksLikeKey   = regexp.MustCompile(`(?im)^["']?legend["']?\s*:`)
 )
 
-func open(f *folder.Folder, file string) opened {
+func open(f *folder.Folder, file string, project *tiled.Project) opened {
 	o, kind, at := opened{reading: f.Begin()}, formatOf(file), problem.Place{File: file, Line: 1}
 	most := int64(limit.FileBytes)
 	if kind == anyYAML {
@@ -90,7 +49,7 @@ func open(f *folder.Folder, file string) opened {
 	data, err := o.reading.Bytes(file, most)
 	data = text.UTF8(data)
 	o.doubtful = kind == anyJSON || kind == anyYAML
-	read := func(r *folder.Reading) *model.Map { return tiled.Read(r, file, data) }
+	read := func(r *folder.Reading) *model.Map { return tiled.Read(r, project, file, data) }
 	switch {
 	case err != nil:
 	case !utf8.ValidString(file):
@@ -99,11 +58,15 @@ func open(f *folder.Folder, file string) opened {
 		err = at.Error("save it again or delete it", "the file is empty")
 	case kind == ldtkProject:
 		for _, level := range ldtk.Open(o.reading, file, data) {
-			if name := stem(file) + "/" + level.Name; !isDraft(name) && !o.reading.Failed() {
+			if name := stem(file) + "/" + level.Name; isDraft(name) {
+				o.skipped = append(o.skipped, Skipped{name, asDraft})
+			} else if !o.reading.Failed() {
 				o.maps = append(o.maps, unread{name, level.Place, level.Read})
 			}
 		}
 		return o
+	case kind != anyYAML && tiled.IsRuleMap(file, data):
+		return opened{reading: o.reading, skipped: []Skipped{{file, asRule}}}
 	case kind == anyJSON:
 		var root jsontree.Value
 		if root, err = jsontree.Parse(file, data); err == nil && !tiled.IsMap(root) {
@@ -111,7 +74,7 @@ func open(f *folder.Folder, file string) opened {
 		}
 		o.doubtful = err != nil && (!bytes.Contains(data, []byte(`"layers"`)) || !looksLikeTiled.Match(data))
 	case kind == anyYAML:
-		read, o.doubtful, err = openYAML(file, data)
+		read, o.doubtful, err = openYAML(file, data, project)
 	}
 	if err != nil {
 		o.reading.Add(folder.Explain(at, "file", file, err))
@@ -123,7 +86,7 @@ func open(f *folder.Folder, file string) opened {
 	return o
 }
 
-func openYAML(file string, data []byte) (read func(*folder.Reading) *model.Map, doubtful bool, err error) {
+func openYAML(file string, data []byte, project *tiled.Project) (read func(*folder.Reading) *model.Map, doubtful bool, err error) {
 	noRows := problem.Place{File: file}.Error("add rows: | and lines of characters under it", "the map has no rows")
 	// A game's other YAML may be large, and parsing it is slow.
 	if lower := bytes.ToLower(data); !bytes.Contains(lower, []byte("rows")) && !bytes.Contains(lower, []byte("legend")) {
@@ -136,5 +99,5 @@ func openYAML(file string, data []byte) (read func(*folder.Reading) *model.Map, 
 	if !textmap.IsMap(root) {
 		return nil, true, noRows
 	}
-	return func(r *folder.Reading) *model.Map { return textmap.Read(r, root) }, false, nil
+	return func(r *folder.Reading) *model.Map { return textmap.Read(r, project, root) }, false, nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register[checkCommand]("check", "Read a content folder as serve would, and print its problems.")
+	register[checkCommand]("check", "Read a content folder as serve would, and print its problems and what it understood.")
 }
 
 type checkCommand struct {
@@ -18,22 +18,25 @@ type checkCommand struct {
 
 func (c *checkCommand) Run(ctx context.Context, out *output) error {
 	maps := 0
-	problems, err := content.Read(c.Dir, func(*content.Map) error {
+	found, err := content.Check(c.Dir, func(*content.Map) error {
 		maps++
 		return ctx.Err()
 	})
 	if err != nil {
 		return err
 	}
+	problems := found.Problems
 	errors := content.CountErrors(problems)
 	warnings := len(problems) - errors
 	if c.JSON {
-		problems = append([]content.Problem{}, problems...) // never null
-		err = out.JSON(map[string]any{"maps": maps, "errors": errors, "warnings": warnings, "problems": problems})
+		result := findingsAsJSON(found)
+		result["maps"], result["errors"], result["warnings"] = maps, errors, warnings
+		err = out.JSON(result)
 	} else {
 		for _, p := range problems {
 			fmt.Fprintln(out.Stdout, p.Error())
 		}
+		printFindings(out.Stderr, found)
 	}
 	summary := fmt.Sprintf("%s ready, %s, %s", counted(maps, "map"), counted(errors, "error"), counted(warnings, "warning"))
 	if errors > 0 {

@@ -40,3 +40,35 @@ func TestCheckFailsOnErrorsOnly(t *testing.T) {
 		t.Errorf("with an error: %s, %v", out, err)
 	}
 }
+
+func TestCheckEndsWithWhatItUnderstood(t *testing.T) {
+	check := func(name string, flags ...string) (stdout, stderr string) {
+		var out, closing bytes.Buffer
+		args := append([]string{"check", filepath.Join("../../content/testdata/cases", name)}, flags...)
+		if err := run(t.Context(), args, &output{&out, &closing}); err != nil {
+			t.Fatal(err)
+		}
+		return out.String(), closing.String()
+	}
+	for name, want := range map[string]string{
+		"rule-maps":      "No walls on 1 map: \"town\"\nSkipped as an automapping rule: \"automap/edges.tmx\"\n1 map ready",
+		"export-pair":    "Skipped as an export of another map: \"m.json\"\n",
+		"ldtk-digit":     "starts with _: \"game/_nd_floor\"\n",
+		"world-layout":   "Players start on \"inn\" at 1.5, 1.5\nNo walls on 2 maps: \"inn\", \"vault\"\n",
+		"class-defaults": "since nothing marks a start; to choose, add an object of type start, or start: in world.yaml\n1 map ready",
+	} {
+		if _, got := check(name); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+	var result struct {
+		Start   struct{ Map string }
+		NoWalls []string `json:"no_walls"`
+		Skipped []struct{ Name, Why string }
+	}
+	out, _ := check("rule-maps", "--json")
+	if err := json.Unmarshal([]byte(out), &result); err != nil || result.Start.Map != "town" || len(result.NoWalls) != 1 ||
+		len(result.Skipped) != 1 || result.Skipped[0].Name != "automap/edges.tmx" {
+		t.Errorf("as JSON: %s, %v", out, err)
+	}
+}

@@ -4,6 +4,7 @@ package cut
 
 import (
 	"math"
+	"path"
 
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/link"
@@ -51,6 +52,7 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 	c.Layout.ZoneSize, c.Layout.Props = s.ZoneSize, public(m.Layout.Props)
 	c.classify()
 	c.survey()
+	c.warnOfStrayTiles()
 	c.summarize(name)
 	palette := make([]patch.Tile, len(m.Palette))
 	for i, tile := range m.Palette {
@@ -84,9 +86,11 @@ func (c *cutter) summarize(name string) {
 	unitX, unitY := model.Unit(&c.Layout)
 	c.Summary = &link.Summary{
 		Name: name, File: c.m.Place.File, Key: c.m.Key, Site: c.m.Site,
-		Bounds: c.Layout.Bounds, Tile: patch.Point{X: unitX, Y: unitY}, Objects: map[string]bool{},
+		Bounds: c.Layout.Bounds, Tile: patch.Point{X: unitX, Y: unitY}, Grid: model.GridOf(&c.Layout), OriginX: c.m.OriginX,
+		Objects: map[string]bool{},
 	}
 	c.Summary.Title, _ = lookup(c.m.Layout.Props, "name").(string)
+	c.Summary.Closed = !c.s.OpenEdges.Has(name) && !c.s.OpenEdges.Has(path.Base(name))
 	c.Summary.IsStart = c.Summary.Means(c.s.Start.Map)
 }
 
@@ -103,14 +107,13 @@ func (c *cutter) survey() {
 		for _, chunk := range l.Chunks {
 			for i, index := range chunk.Cells {
 				if used[index] = true; index != 0 && c.m.Infinite {
-					extent.add(chunk.X+int32(i)%chunk.Width, chunk.Y+int32(i)/chunk.Width)
+					extent.add(chunk.Cell(i))
 				}
 			}
 		}
 		for index, tile := range c.m.Palette {
 			if used[index] && l.drawn && index != 0 {
 				needed[tile.Tileset] = true
-				c.checkTile(l.Place, tile)
 			}
 		}
 		for _, d := range l.Decals {
@@ -128,13 +131,6 @@ func (c *cutter) survey() {
 	}
 	c.Layout.Bounds.Width, c.Layout.Bounds.Height = max(c.Layout.Bounds.Width, 1), max(c.Layout.Bounds.Height, 1)
 	c.listTilesets(needed)
-}
-
-func (c *cutter) checkTile(at problem.Place, tile patch.Tile) {
-	set := c.m.Tilesets[tile.Tileset-1]
-	if (set.Collection || set.Count > 0 && tile.Index >= set.Count) && set.Info(tile.Index) == nil {
-		c.Warn(at, "erase them or extend the tileset", "this layer uses tiles that tileset %q does not have", set.Name)
-	}
 }
 
 // locate returns the zone that holds a cell, and the cell's index in it.

@@ -74,11 +74,11 @@ func (c *cutter) collision(l *layer) (marker bool) {
 // depthOf says where a layer lies against the characters. One that does not say
 // is over them if an earlier layer is, so that the editor's order holds.
 func depthOf(l *model.Layer, earlier string) string {
-	switch said := l.Props["depth"]; said {
+	switch said := strings.ToLower(strings.TrimSpace(toText(lookup(public(l.Props), "depth")))); said {
 	case "under":
 		return ""
 	case "fringe", "over":
-		return said.(string)
+		return said
 	}
 	for _, name := range slices.Backward(l.Path) {
 		switch {

@@ -21,7 +21,7 @@ func (c *cutter) objects() {
 			e, hidden := o.Entity, l.private || private(o.Name)
 			c.Summary.Objects[e.ID], c.Summary.Objects[e.Name] = true, true
 			spawns := c.spawns(e)
-			if !c.warp(o) && !c.markStart(o) && !spawns {
+			if !c.warp(l, o) && !c.markStart(o) && !spawns {
 				c.blockObject(l, e)
 			}
 			if spawns {

@@ -96,8 +96,15 @@ func (c *cutter) shapedCells(set *model.Tileset, tile patch.Tile) (cells []patch
 	if len(shapes) == 0 {
 		return nil
 	}
-	if width <= unitX && height <= unitY || set.FitGrid || c.Layout.Orientation != "orthogonal" {
+	if c.Layout.Orientation != "orthogonal" {
 		return []patch.Coord{{}}
+	}
+	if set.FitGrid {
+		// The offset is scaled with the tile.
+		return []patch.Coord{{X: model.WholeCells(set.Offset.X / max(width, 1)), Y: model.WholeCells(set.Offset.Y / max(height, 1))}}
+	}
+	if width <= unitX && height <= unitY {
+		return []patch.Coord{{X: model.WholeCells(set.Offset.X / unitX), Y: model.WholeCells(set.Offset.Y / unitY)}}
 	}
 	const reach = 256
 	within := patch.Rect{X: -reach, Y: -reach, Width: 2 * reach, Height: 2 * reach}
@@ -151,6 +158,7 @@ func (c *cutter) blockTiles(l layer) {
 		return effect{true, c.gridFor(b, l.private), c.gridFor(blocking{open: true}, l.private), f.shaped}
 	}
 	apply := func(e *effect, x, y int32) {
+		x, y = x+l.Shift.X, y+l.Shift.Y
 		if e.whole != nil {
 			c.block(e.whole, x, y)
 		}
@@ -202,7 +210,7 @@ func (c *cutter) walkableMarker(l layer) map[patch.Tile]bool {
 		if tile.Index != 0 || !tiles[patch.Tile{Tileset: tile.Tileset, Index: 1}] || !strings.EqualFold(set.Name, "collision") {
 			continue
 		}
-		if f := c.footprint(tile, l.Role); !f.free && !f.whole.open {
+		if f := c.footprint(tile, l.Role); !f.free && !f.whole.open && f.shaped == nil {
 			walkable[tile] = true
 			c.Warn(l.Place, "give that tile a property collides, true or false", "tile 0 of tileset %q is taken to mean free, and tile 1 blocked", set.Name)
 		}
@@ -235,6 +243,9 @@ func (c *cutter) blockObject(l layer, e patch.Entity) {
 		o := outlineOf(shape)
 		for i, p := range o.points {
 			p, wide, tall := flipPoint(p, max(width, 1), max(height, 1), e.Tile.Flip)
+			if c.Layout.Orientation != "isometric" { // where the offset is not along the grid
+				p.X, p.Y = p.X+set.Offset.X, p.Y+set.Offset.Y
+			}
 			p = model.Rotate(patch.Point{X: p.X / wide * e.Width, Y: p.Y / tall * e.Height}, e.Rotation)
 			o.points[i] = patch.Point{X: e.X + p.X, Y: e.Y + p.Y}
 		}

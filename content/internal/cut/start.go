@@ -42,7 +42,8 @@ func (c *cutter) markStartTiles(l layer) {
 	}
 	for _, chunk := range l.Chunks {
 		for i, index := range chunk.Cells {
-			at := patch.Point{X: float64(chunk.X+int32(i)%chunk.Width) + .5, Y: float64(chunk.Y+int32(i)/chunk.Width) + .5}
+			x, y := chunk.Cell(i)
+			at := patch.Point{X: float64(x+l.Shift.X) + .5, Y: float64(y+l.Shift.Y) + .5}
 			if index != 0 && (c.marked == nil || at.Y < c.marked.at.Y || at.Y == c.marked.at.Y && at.X < c.marked.at.X) {
 				c.marked = &mark{at, l.Place}
 			}

@@ -20,6 +20,7 @@ type entity struct {
 		SrcRect    *[4]int32 // the same four, before LDtk 1.0
 	} `json:"__tile"`
 	IID            string
+	DefUID         int
 	Px             [2]float64
 	Width, Height  float64
 	FieldInstances []field
@@ -40,7 +41,8 @@ func (t *reader) entities(layer *model.Layer, source *layerInstance, value jsont
 		}
 		o.ID, o.Type, o.Props = e.IID, e.Identifier, t.fields(o.Place, e.FieldInstances)
 		// The conversions keep a processor from fusing the steps, and so rounding otherwise.
-		o.X, o.Y = (e.Px[0]-float64(e.Pivot[0]*e.Width))/grid, (e.Px[1]-float64(e.Pivot[1]*e.Height))/grid
+		o.X = (source.OffsetX + e.Px[0] - float64(e.Pivot[0]*e.Width)) / grid
+		o.Y = (source.OffsetY + e.Px[1] - float64(e.Pivot[1]*e.Height)) / grid
 		o.Width, o.Height = e.Width/grid, e.Height/grid
 		// An entity has no name but its identifier, unless a field gives it one.
 		o.Name = e.Identifier
@@ -73,10 +75,12 @@ func (t *reader) sprite(o *model.Object, e entity) {
 	}
 	set := t.m.Tilesets[id-1]
 	o.Tile = patch.Tile{Tileset: id, Index: indexAt(set, e.Tile.X, e.Tile.Y)}
-	if r := e.Tile; r.W != set.TileWidth || r.H != set.TileHeight {
-		crop := map[string]any{"x": float64(r.X), "y": float64(r.Y), "width": float64(r.W), "height": float64(r.H)}
-		o.Look = map[string]any{"crop": crop}
+	var def entityDef
+	if i := slices.IndexFunc(t.project.defs.Entities, func(d entityDef) bool { return d.UID == e.DefUID }); i >= 0 {
+		def = t.project.defs.Entities[i]
 	}
+	oneTile := area{float64(e.Tile.X), float64(e.Tile.Y), float64(set.TileWidth), float64(set.TileHeight)}
+	o.Look = def.look(e, oneTile)
 }
 
 func (t *reader) fields(at problem.Place, fields []field) (props map[string]any) {

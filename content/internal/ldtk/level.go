@@ -128,7 +128,10 @@ func (t *reader) layer(source *layerInstance, value jsontree.Value) {
 	if def.ParallaxFactorX != 0 || def.ParallaxFactorY != 0 {
 		layer.Parallax = &patch.Point{X: 1 - def.ParallaxFactorX, Y: 1 - def.ParallaxFactorY}
 	}
+	grid := float64(t.grid)
+	layer.Shift = patch.Coord{X: model.WholeCells(source.OffsetX / grid), Y: model.WholeCells(source.OffsetY / grid)}
 	if source.Type == "Entities" {
+		layer.Offset = patch.Point{} // each entity takes it instead
 		if layer.Kind = model.Objects; t.m.AddLayer(&layer) {
 			t.entities(&layer, source, value)
 		}

@@ -29,6 +29,7 @@ type project struct {
 	defs struct {
 		Layers   []layerDef
 		Tilesets []tilesetDef
+		Entities []entityDef
 	}
 	place problem.Place // of defs
 }
@@ -102,6 +103,22 @@ func Open(r *folder.Reading, file string, data []byte) (levels []Level) {
 		}
 	}
 	return levels
+}
+
+// Backups says where a project has its backups put, and how to know them.
+type Backups struct {
+	Dir string // from the content folder; "" for LDtk's own choice
+	IID string // the project's, which its backups share
+}
+
+// ReadBackups reads only that much of a project.
+func ReadBackups(file string, data []byte) (Backups, error) {
+	root, err := jsontree.Parse(file, data)
+	b := Backups{IID: root.Get("iid").Text()}
+	if written := root.Get("backupRelPath").Text(); written != "" {
+		b.Dir, _ = folder.Resolve(file, written) // one outside the folder is never seen
+	}
+	return b, err
 }
 
 type levelHeader struct {

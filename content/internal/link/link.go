@@ -26,6 +26,9 @@ type Summary struct {
 	Tile    patch.Point     // pixels in a tile
 	Objects map[string]bool // ids and names
 	Site    *model.Site
+	Grid    model.Grid
+	OriginX float64 // as in model.Map
+	Closed  bool    // whether players may not walk over its edges
 	Warps   []Warp
 	IsStart bool // whether world.yaml's start names this map
 }
@@ -49,16 +52,16 @@ type Links struct {
 // An Index finds maps by any of their names.
 type Index struct {
 	maps   map[string]*Summary
-	byName map[string][]string // by each way to write a name, folded
-	byKey  map[string][]string // by title and by key
-	sites  map[string]model.Site
-	worlds map[string][]*Summary
+	byName map[string][]string   // by each way to write a name, folded
+	byKey  map[string][]string   // by title and by key
+	placed map[string]*placement // by name
+	worlds map[worldKey]*atlas
 }
 
 // NewIndex indexes maps. A summary is nil for a map that has never been read.
 // The function site places the maps that do not place themselves.
 func NewIndex(all map[string]*Summary, site func(file string) (model.Site, bool)) *Index {
-	x := &Index{all, map[string][]string{}, map[string][]string{}, map[string]model.Site{}, map[string][]*Summary{}}
+	x := &Index{all, map[string][]string{}, map[string][]string{}, map[string]*placement{}, map[worldKey]*atlas{}}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		for tail, more := text.Fold(name), true; more; _, tail, more = strings.Cut(tail, "/") {
 			x.byName[tail] = append(x.byName[tail], name)
@@ -76,8 +79,8 @@ func NewIndex(all map[string]*Summary, site func(file string) (model.Site, bool)
 		if s.Site != nil {
 			at, placed = *s.Site, true
 		}
-		if placed {
-			x.sites[name], x.worlds[at.World] = at, append(x.worlds[at.World], s)
+		if placed && !s.Closed {
+			x.place(s, at)
 		}
 	}
 	return x
@@ -206,26 +209,4 @@ func Middle(p patch.Point) patch.Point {
 // Inside reports whether a point lies in a rectangle.
 func Inside(r patch.Rect, p patch.Point) bool {
 	return p.X >= float64(r.X) && p.Y >= float64(r.Y) && p.X < float64(r.X+r.Width) && p.Y < float64(r.Y+r.Height)
-}
-
-// neighbours returns the maps of the same world and tile size that share an
-// edge with s, or overlap it.
-func (x *Index) neighbours(s *Summary) (found []world.Neighbour) {
-	here, placed := x.sites[s.Name]
-	if !placed {
-		return nil
-	}
-	shared := func(a, aSize int32, b float64, bSize int32) float64 {
-		return min(float64(a+aSize), b+float64(bSize)) - max(float64(a), b)
-	}
-	for _, other := range x.worlds[here.World] {
-		there := x.sites[other.Name]
-		origin := patch.Point{X: float64(there.X-here.X) / s.Tile.X, Y: float64(there.Y-here.Y) / s.Tile.Y}
-		across := shared(s.Bounds.X, s.Bounds.Width, origin.X+float64(other.Bounds.X), other.Bounds.Width)
-		down := shared(s.Bounds.Y, s.Bounds.Height, origin.Y+float64(other.Bounds.Y), other.Bounds.Height)
-		if other.Name != s.Name && other.Tile == s.Tile && across >= 0 && down >= 0 && across+down > 0 {
-			found = append(found, world.Neighbour{Map: other.Name, Origin: origin})
-		}
-	}
-	return found
 }

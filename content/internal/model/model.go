@@ -28,6 +28,8 @@ type Map struct {
 	// among them, if it has one.
 	Key  string
 	Site *Site
+	// OriginX is how many pixels right of the map's corner its tile (0, 0) begins.
+	OriginX float64
 
 	Cells   int // in all layers
 	objects int
@@ -68,6 +70,8 @@ type Layer struct {
 	Classes     []string         // likewise
 	GroupProps  []map[string]any // from the outermost group inward
 	Role        Role
+	// Shift is how many cells from where they are written its tiles take effect.
+	Shift patch.Coord
 
 	Chunks  []Chunk
 	Decals  []patch.Decal // X and Y are from the map's origin
@@ -88,12 +92,20 @@ func (l *Layer) AnchorParallax(origin patch.Point) {
 type Chunk struct {
 	patch.Rect
 	Cells []uint32
+	// PlaceOf says where Cells[i] is written. It may be slow, and is nil where
+	// the format has no tile numbers to get wrong.
+	PlaceOf func(i int) problem.Place
 }
+
+// Cell returns where Cells[i] lies on the map.
+func (c Chunk) Cell(i int) (x, y int32) { return c.X + int32(i)%c.Width, c.Y + int32(i)/c.Width }
 
 // An Object is an entity whose ID may be empty.
 type Object struct {
 	patch.Entity
 	Place problem.Place
+	// Defaults are those of Props that only the object's class gives it.
+	Defaults map[string]any
 }
 
 // New returns an empty map that notes its problems in r.

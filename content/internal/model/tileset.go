@@ -41,6 +41,11 @@ func (t *Tileset) Info(index uint32) *patch.TileInfo {
 	return &t.Tiles[i]
 }
 
+// Lacks reports whether the tileset is known to have no such tile.
+func (t *Tileset) Lacks(index uint32) bool {
+	return (t.Collection || t.Count > 0 && index >= t.Count) && t.Info(index) == nil
+}
+
 // SortTiles puts Tiles in the order that Info needs, and drops repeats.
 func (t *Tileset) SortTiles() {
 	slices.SortStableFunc(t.Tiles, func(a, b patch.TileInfo) int { return cmp.Compare(a.Index, b.Index) })

@@ -30,6 +30,7 @@ type Settings struct {
 	StartTypes      Names
 	WarpTypes       Names
 	WarpUnits       string // "tiles", "pixels", or "" to tell by the destination's size
+	OpenEdges       Names  // maps that players may walk between
 	SpawnTypes      Names
 	SpawnProperties Names
 }
@@ -73,6 +74,7 @@ func Default() *Settings {
 		FreeValues:          Names{"ladder", "ladders"},
 		StartTypes:          Names{"start", "player", "player*start", "player*spawn", "spawn*point"},
 		WarpTypes:           Names{"warp", "door", "teleport", "portal", "exit"},
+		OpenEdges:           Names{"*"},
 		SpawnTypes:          Names{"npc"},
 		SpawnProperties:     Names{"live"},
 	}
@@ -115,7 +117,7 @@ func (s *Settings) read(f yamltree.Fields, root *yamltree.Node) {
 		f.Error(root.Place, "give the map another name", "this file holds a map, but its name is kept for the world's settings")
 		return
 	}
-	f.Mapping(root, "start", "zone_size", "collision", "warp", "spawn")
+	f.Mapping(root, "start", "zone_size", "collision", "warp", "open_edges", "spawn")
 	s.ZoneSize = f.Whole(root.Get("zone_size"), s.ZoneSize, 4, patch.MaxZoneSize)
 	names := func(n *yamltree.Node, into *Names) {
 		if n != nil {
@@ -136,9 +138,15 @@ func (s *Settings) read(f yamltree.Fields, root *yamltree.Node) {
 	}
 	if n := root.Get("warp"); f.Mapping(n, "types", "units") {
 		names(n.Get("types"), &s.WarpTypes)
-		if s.WarpUnits = f.Text(n.Get("units")); !slices.Contains([]string{"", "tiles", "pixels"}, s.WarpUnits) {
-			f.Error(n.Get("units").Place, "write tiles or pixels", "the unit %q is unknown", s.WarpUnits)
+		s.WarpUnits = plain(f.Text(n.Get("units")))
+		if !slices.Contains([]string{"", "tiles", "pixels"}, s.WarpUnits) {
+			f.Error(n.Get("units").Place, "write tiles or pixels", "the unit %q is unknown", n.Get("units").Text)
 		}
+	}
+	if n := root.Get("open_edges"); n != nil && n.Kind == yamltree.List {
+		names(n, &s.OpenEdges)
+	} else if n != nil && !f.Flag(n) {
+		s.OpenEdges = nil
 	}
 	if n := root.Get("spawn"); f.Mapping(n, "types", "properties") {
 		names(n.Get("types"), &s.SpawnTypes)

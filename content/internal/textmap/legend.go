@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/model"
 	"github.com/everacre/everacre/content/internal/problem"
@@ -35,7 +33,7 @@ func (t *reader) readTilesets(n *node, size int32) {
 		set := &model.Tileset{Place: key.Place, Tileset: patch.Tileset{Name: key.Text, TileWidth: size, TileHeight: size}}
 		switch ext := strings.ToLower(path.Ext(value.Text)); {
 		case ext == ".tsx" || ext == ".tsj" || ext == ".json":
-			t.tilesets[key.Text] = tiled.ReadTileset(t.files, t.m, value.Place, value.Text)
+			t.tilesets[key.Text] = tiled.ReadTileset(t.files, t.project, t.m, value.Place, value.Text)
 			continue
 		case value.Kind != yamltree.Scalar && t.Mapping(value, "image", "tile_width", "tile_height", "margin", "spacing"):
 			set.TileWidth = t.Whole(value.Get("tile_width"), size, 1, limit.TileSide)
@@ -77,12 +75,17 @@ func (t *reader) tile(tileset, tile *node) patch.Tile {
 	if _, err := strconv.ParseFloat(t.Text(tile), 64); err == nil {
 		return patch.Tile{Tileset: id, Index: uint32(t.Whole(tile, 0, 0, math.MaxInt32>>3))}
 	}
+	infos := t.m.Tilesets[id-1].Tiles
 	var types []string
-	for _, info := range t.m.Tilesets[id-1].Tiles {
-		if info.Type == tile.Text {
-			return patch.Tile{Tileset: id, Index: info.Index}
-		}
+	for _, info := range infos {
 		types = append(types, info.Type)
+	}
+	i := slices.Index(types, tile.Text)
+	if i < 0 {
+		i = slices.IndexFunc(types, func(kind string) bool { return strings.EqualFold(kind, tile.Text) })
+	}
+	if i >= 0 {
+		return patch.Tile{Tileset: id, Index: infos[i].Index}
 	}
 	t.Error(tile.Place, problem.Suggest(tile.Text, types, "use a tile's number, or its class in Tiled"), "tile %q is not in tileset %q", tile.Text, name)
 	return patch.Tile{}
@@ -93,7 +96,7 @@ func (t *reader) readLegend(n *node) {
 		return
 	}
 	for i, key := range n.Keys {
-		chars := []rune(strings.ReplaceAll(norm.NFC.String(key.Text), "\ufe0f", ""))
+		chars := []rune(characters(key.Text))
 		if len(chars) != 1 {
 			t.Error(key.Place, "use one character, in quotes", "the legend's key %q is not one character", key.Text)
 			continue
@@ -163,7 +166,7 @@ func (t *reader) plainTile(char rune, color, kind string) patch.Tile {
 }
 
 func (t *reader) flip(n *node) (flip patch.Flip) {
-	for _, letter := range t.Text(n) {
+	for _, letter := range strings.ToLower(t.Text(n)) {
 		i := strings.IndexRune("hvdr", letter)
 		if i < 0 {
 			t.Error(n.Place, "use the letters h, v and d", "%q is not a flip", n.Text)

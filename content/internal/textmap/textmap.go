@@ -8,12 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/everacre/everacre/content/internal/folder"
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/model"
 	"github.com/everacre/everacre/content/internal/problem"
+	"github.com/everacre/everacre/content/internal/tiled"
 	"github.com/everacre/everacre/content/internal/yamltree"
 	"github.com/everacre/everacre/patch"
 )
@@ -23,6 +22,7 @@ type node = yamltree.Node
 type reader struct {
 	yamltree.Fields
 	files    *folder.Reading
+	project  *tiled.Project // for Tiled's tilesets; may be nil
 	m        *model.Map
 	tilesets map[string]patch.TilesetID
 	legend   map[rune]symbol
@@ -45,9 +45,9 @@ func IsMap(root *yamltree.Node) bool {
 }
 
 // Read reads a map. It is unusable if r has then failed.
-func Read(r *folder.Reading, root *yamltree.Node) *model.Map {
+func Read(r *folder.Reading, project *tiled.Project, root *yamltree.Node) *model.Map {
 	t := &reader{
-		Fields: yamltree.Fields{List: &r.List}, files: r, m: model.New(r, root.Place),
+		Fields: yamltree.Fields{List: &r.List}, files: r, project: project, m: model.New(r, root.Place),
 		tilesets: map[string]patch.TilesetID{}, legend: map[rune]symbol{},
 	}
 	t.Mapping(root, "name", "tile_size", "background", "tilesets", "legend", "rows", "layers", "entities", "props")
@@ -70,11 +70,11 @@ func Read(r *folder.Reading, root *yamltree.Node) *model.Map {
 		return nil
 	}
 	t.readLegend(root.Get("legend"))
-	if rows := root.Get("rows"); rows != nil {
+	if rows := root.Get("rows"); t.rowsIntact(root) && rows != nil {
 		t.layer(newLayer(rows.Place, "Ground", model.Tiles), rows)
 	}
 	for _, n := range t.Items(root.Get("layers")) {
-		if !t.Mapping(n, "name", "rows", "hidden", "opacity", "props") {
+		if !t.Mapping(n, "name", "rows", "hidden", "opacity", "props") || !t.rowsIntact(n) {
 			continue
 		}
 		layer := newLayer(n.Place, cmp.Or(t.Text(n.Get("name")), "Layer"), model.Tiles)
@@ -104,53 +104,6 @@ func (t *reader) color(n *node) string {
 		t.Error(n.Place, `write it as "#rrggbb", with the quotes`, "%q is not a colour", n.Text)
 	}
 	return color
-}
-
-type row struct {
-	place problem.Place
-	cells []rune
-}
-
-// rows reads a block of text, or a list of strings.
-func (t *reader) rows(n *node) (rows []row) {
-	for _, item := range t.Items(n) {
-		at := item.Place
-		for line := range strings.SplitSeq(t.Text(item), "\n") {
-			if item.Block {
-				at.Line++
-			}
-			// Emoji may carry a mark that asks for colour, and takes no room.
-			line = strings.ReplaceAll(norm.NFC.String(line), "\ufe0f", "")
-			if _, spaceIsTile := t.legend[' ']; !spaceIsTile {
-				line = strings.TrimRight(line, " \t")
-			}
-			rows = append(rows, row{at, []rune(line)})
-		}
-	}
-	for len(rows) > 0 && len(rows[len(rows)-1].cells) == 0 {
-		rows = rows[:len(rows)-1]
-	}
-	return rows
-}
-
-// width returns the length of the longest row. Rows may be shorter where spaces
-// stand for empty cells, since editors trim them, and in later layers.
-// Otherwise that is a slip.
-func (t *reader) width(rows []row) (width int) {
-	lengths, usual, spaced := map[int]int{}, 0, false
-	for _, r := range rows {
-		width, spaced = max(width, len(r.cells)), spaced || slices.Contains(r.cells, ' ')
-		if lengths[len(r.cells)]++; lengths[len(r.cells)] > lengths[usual] {
-			usual = len(r.cells)
-		}
-	}
-	_, spaceIsTile := t.legend[' ']
-	for _, r := range rows {
-		if len(r.cells) != usual && !spaced && !spaceIsTile && t.m.Layout.Bounds.Width == 0 {
-			t.Error(r.place, "make all rows equally long", "this row has %d characters, but others have %d", len(r.cells), usual)
-		}
-	}
-	return width
 }
 
 func (t *reader) layer(layer *model.Layer, n *node) {
@@ -191,7 +144,7 @@ func (t *reader) layer(layer *model.Layer, n *node) {
 			}
 		}
 	}
-	layer.Chunks = []model.Chunk{{Rect: area, Cells: tiles}}
+	layer.Chunks = []model.Chunk{{Rect: area, Cells: tiles, PlaceOf: func(i int) problem.Place { return rows[i/int(area.Width)].place }}}
 	marker := newLayer(layer.Place, layer.Name, model.Tiles)
 	marker.Role, marker.Chunks = model.Blocking, []model.Chunk{{Rect: area, Cells: walls}}
 	t.m.AddLayer(marker)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/model"
+	"github.com/everacre/everacre/content/internal/problem"
 	"github.com/everacre/everacre/patch"
 )
 
@@ -49,13 +50,18 @@ func (t *reader) chunk(layer *model.Layer, data, n *node, area patch.Rect) {
 	var cells []uint32
 	var err error
 	count, at := int(area.Width)*int(area.Height), n.Place
+	placeOf := func(int) problem.Place { return n.Place }
 	if t.choice(data, "encoding", "csv", "base64") == "csv" {
+		placeOf = func(cell int) problem.Place {
+			_, start, _ := parseCSV(n.Text, cell)
+			return problem.Place{File: n.Place.File, Line: n.Place.Line + bytes.Count(n.Text[:start], []byte{'\n'})}
+		}
 		var stopped int
 		if cells, stopped, err = parseCSV(n.Text, count); err != nil {
 			at.Line += bytes.Count(n.Text[:stopped], []byte{'\n'})
 		}
 	} else {
-		cells, err = unpack(n.Text, data.Attr("compression"), count)
+		cells, err = unpack(n.Text, word(data, "compression"), count)
 	}
 	if err == nil && len(cells) != count {
 		err = fmt.Errorf("it has %d cells, but %d by %d needs %d", len(cells), area.Width, area.Height, count)
@@ -63,18 +69,19 @@ func (t *reader) chunk(layer *model.Layer, data, n *node, area patch.Rect) {
 	if errors.Is(err, errTooMany) {
 		err = fmt.Errorf("it has more cells than the %d that %d by %d needs", count, area.Width, area.Height)
 	}
+	chunk := model.Chunk{Rect: area, Cells: cells, PlaceOf: placeOf}
 	switch {
 	case errors.Is(err, errNothing):
 	case err != nil:
 		t.Error(at, "save the map again from Tiled, or mend the data by hand", "layer %q cannot be read: %v", layer.Name, err)
-	case t.toPalette(n, cells):
-		layer.Chunks = append(layer.Chunks, model.Chunk{Rect: area, Cells: cells})
+	case t.toPalette(layer, chunk):
+		layer.Chunks = append(layer.Chunks, chunk)
 	}
 }
 
 // toPalette replaces gids with palette indexes.
-func (t *reader) toPalette(n *node, cells []uint32) bool {
-	for i, gid := range cells {
+func (t *reader) toPalette(layer *model.Layer, chunk model.Chunk) bool {
+	for i, gid := range chunk.Cells {
 		if gid == 0 {
 			continue
 		}
@@ -86,7 +93,12 @@ func (t *reader) toPalette(n *node, cells []uint32) bool {
 			index = t.otherGIDs[gid]
 		}
 		if index == 0 && gid&indexBits != 0 {
-			if index = t.m.Index(t.tile(n, t.ranges, gid)); index == 0 {
+			tile, owned := t.tile(t.ranges, gid)
+			if !owned {
+				x, y := chunk.Cell(i)
+				t.Error(chunk.PlaceOf(i), addTileset, "tile %d at %d, %d in layer %q belongs to no tileset", gid&indexBits, x, y, layer.Name)
+			}
+			if index = t.m.Index(tile); index == 0 {
 				return false
 			}
 			if small {
@@ -95,7 +107,7 @@ func (t *reader) toPalette(n *node, cells []uint32) bool {
 				t.otherGIDs[gid] = index
 			}
 		}
-		cells[i] = index
+		chunk.Cells[i] = index
 	}
 	return true
 }

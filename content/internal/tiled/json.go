@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -19,7 +20,7 @@ type converter struct {
 func fromJSON(v jsontree.Value, kind string) (*node, error) {
 	c := &converter{}
 	root := c.element(v, kind)
-	if stated := root.Attr("type"); stated != "" && stated != kind {
+	if stated := word(root, "type"); stated != "" && stated != kind {
 		return nil, root.Place.Error("check that it is the right file", "the file holds a %s, not a Tiled %s", stated, kind)
 	}
 	return root, c.err
@@ -92,7 +93,7 @@ func (c *converter) element(v jsontree.Value, name string) *node {
 }
 
 func (c *converter) layer(n *node, fields map[string]jsontree.Value) {
-	switch kind := n.Attr("type"); kind {
+	switch kind := word(n, "type"); kind {
 	case "objectgroup", "imagelayer", "group":
 		n.Name = kind
 	case "tilelayer":
@@ -181,6 +182,10 @@ func (c *converter) properties(owner *node, v, oldTypes jsontree.Value) {
 
 func (c *converter) property(at jsontree.Value, element, name, kind string, value jsontree.Value) *node {
 	n := c.node(at, element, attr("name", name))
+	if at != value {
+		// Maps spell this key in one way, and projects in another.
+		n.Attrs = append(n.Attrs, attr("propertytype", cmp.Or(at.Get("propertytype").Text(), at.Get("propertyType").Text())))
+	}
 	switch {
 	case value.IsObject():
 		kind = "class"

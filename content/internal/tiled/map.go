@@ -23,21 +23,23 @@ type node = xmltree.Node
 
 type reader struct {
 	*folder.Reading
-	m *model.Map
+	m       *model.Map
+	project *Project // nil if there is none
 
 	ranges    []*gidRange // by rising first gid
 	external  map[string]patch.TilesetID
 	alignment map[patch.TilesetID]string
-	inherited int // bytes that objects have taken from templates and tiles
+	tileNodes map[patch.Tile]*node
+	inherited int // bytes taken from templates, tiles and classes
 
 	// Palette indexes by gid: a slice for the usual small gids, a map for the rest.
 	smallGIDs []uint32
 	otherGIDs map[uint32]uint32
 }
 
-func newReader(r *folder.Reading, m *model.Map) *reader {
+func newReader(r *folder.Reading, p *Project, m *model.Map) *reader {
 	return &reader{
-		Reading: r, m: m, external: map[string]patch.TilesetID{},
+		Reading: r, m: m, project: p, external: map[string]patch.TilesetID{}, tileNodes: map[patch.Tile]*node{},
 		alignment: map[patch.TilesetID]string{}, otherGIDs: map[uint32]uint32{},
 	}
 }
@@ -46,7 +48,7 @@ func newReader(r *folder.Reading, m *model.Map) *reader {
 // name, so kind supplies it.
 func parse(file string, data []byte, kind string) (*node, error) {
 	data = text.UTF8(data)
-	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+	if !isJSON(data) {
 		root, err := xmltree.Parse(file, data)
 		if err == nil && root.Name != kind {
 			return nil, root.Place.Error("check that it is the right file", "the file holds a <%s>, not a Tiled %s", root.Name, kind)
@@ -60,6 +62,8 @@ func parse(file string, data []byte, kind string) (*node, error) {
 	return fromJSON(value, kind)
 }
 
+func isJSON(data []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) }
+
 // IsMap reports whether a JSON document is a Tiled map.
 func IsMap(v jsontree.Value) bool {
 	var layers, grid bool
@@ -70,14 +74,15 @@ func IsMap(v jsontree.Value) bool {
 	return layers && grid
 }
 
-// Read reads a map in XML or JSON. The map is unusable if r has then failed.
-func Read(r *folder.Reading, file string, data []byte) *model.Map {
+// Read reads a map in XML or JSON, with the classes of a project, which may be nil.
+// The map is unusable if r has then failed.
+func Read(r *folder.Reading, p *Project, file string, data []byte) *model.Map {
 	root, err := parse(file, data, "map")
 	if err != nil {
 		r.Add(folder.Explain(place(file), "map", file, err))
 		return nil
 	}
-	t := newReader(r, model.New(r, root.Place))
+	t := newReader(r, p, model.New(r, root.Place))
 	if t.header(root); r.Failed() {
 		return nil
 	}
@@ -119,6 +124,8 @@ func (t *reader) header(root *node) {
 		l.RenderOrder = order
 	}
 	switch l.Orientation {
+	case "isometric":
+		t.m.OriginX = float64(l.Bounds.Height) * float64(l.TileWidth) / 2
 	case "hexagonal":
 		l.HexSide = t.within(root, "hexsidelength", 0, limit.TileSide)
 		fallthrough
@@ -128,7 +135,7 @@ func (t *reader) header(root *node) {
 		l.SkewX, l.SkewY = t.whole(root, "skewx"), t.whole(root, "skewy")
 	}
 	l.Background = t.color(root, "backgroundcolor").String()
-	l.Props = t.properties(root, 0)
+	l.Props = t.classified(root, root.Attr("class"), "map")
 }
 
 var layerKinds = map[string]string{"layer": model.Tiles, "objectgroup": model.Objects, "imagelayer": model.Image, "group": ""}
@@ -189,6 +196,6 @@ func (t *reader) inherit(n *node, outer model.Layer) *model.Layer {
 	} else if parallax != (patch.Point{X: 1, Y: 1}) {
 		layer.Parallax = &parallax
 	}
-	layer.Props = t.properties(n, 0)
+	layer.Props = t.classified(n, n.Attr("class"), "layer")
 	return layer
 }

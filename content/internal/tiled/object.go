@@ -2,7 +2,6 @@ package tiled
 
 import (
 	"cmp"
-	"maps"
 	"strconv"
 	"strings"
 
@@ -14,31 +13,50 @@ import (
 )
 
 func (t *reader) objects(group *node, layer *model.Layer) {
-	layer.Ordered = group.Attr("draworder") == "index"
+	layer.Ordered = word(group, "draworder") == "index"
 	unitX, unitY := model.Unit(&t.m.Layout)
 	for _, n := range group.All("object") {
-		e := t.object(n)
+		e, base := t.object(n)
+		class, tile := t.project.class(e.Type, "object"), t.tileNodes[patch.Tile{Tileset: e.Tile.Tileset, Index: e.Tile.Index}]
+		if tile != nil {
+			props := t.imported(tile)
+			t.inheritBytes(len(classOf(tile)) + valueBytes(props))
+			e.Props = override(props, e.Props)
+			if e.Type == "" {
+				e.Type = classOf(tile)
+				class = cmp.Or(t.project.class(e.Type, "object"), t.project.class(e.Type, "tile"))
+			}
+		}
 		if e.Tile.Tileset != 0 {
-			t.tileObject(&e)
+			t.placeTile(&e)
+		}
+		defaults, stated := t.defaults(0, class, tile, base, n), e.Props
+		e.Props = override(defaults, stated)
+		for name := range stated {
+			delete(defaults, name)
 		}
 		e.X, e.Y, e.Width, e.Height = e.X/unitX, e.Y/unitY, e.Width/unitX, e.Height/unitY
 		for i, p := range e.Points {
 			e.Points[i] = patch.Point{X: p.X / unitX, Y: p.Y / unitY}
 		}
-		if !t.m.AddObject(layer, model.Object{Entity: e, Place: n.Place}) || t.inherited > limit.ObjectBytes {
+		if !t.m.AddObject(layer, model.Object{Entity: e, Place: n.Place, Defaults: defaults}) || t.inherited > limit.ObjectBytes {
 			return
 		}
 	}
 }
 
-// object reads an object and its template, in pixels.
-func (t *reader) object(own *node) patch.Entity {
-	e := patch.Entity{X: t.measure(own, "x", 0), Y: t.measure(own, "y", 0)}
+// classOf reads what Tiled 1.9 saved as "class", and other versions as "type".
+func classOf(n *node) string { return cmp.Or(n.Attr("type"), n.Attr("class")) }
+
+// object reads an object and its template, in pixels. base is the template's
+// object, or nil.
+func (t *reader) object(own *node) (e patch.Entity, base *node) {
+	e = patch.Entity{X: t.measure(own, "x", 0), Y: t.measure(own, "y", 0)}
 	if id := t.id(own, "id"); id != 0 {
 		e.ID = strconv.FormatUint(uint64(id), 10)
 	}
 	if template := t.template(own); template != nil {
-		base := template.Child("object")
+		base = template.Child("object")
 		var ranges []*gidRange
 		if n := template.Child("tileset"); n != nil && n.Attr("source") != "" {
 			ranges = append(ranges, t.gidRange(n))
@@ -49,7 +67,7 @@ func (t *reader) object(own *node) patch.Entity {
 		t.describe(&e, base, ranges)
 	}
 	t.describe(&e, own, t.ranges)
-	return e
+	return e, base
 }
 
 // template returns the root of an object's template, or nil.
@@ -73,54 +91,21 @@ func (t *reader) template(n *node) *node {
 	return nil
 }
 
-// inheritBytes keeps many objects that share one large template or tile from
-// filling memory.
-func (t *reader) inheritBytes(n int) {
-	if t.inherited += n; t.inherited > limit.ObjectBytes {
-		t.Error(t.m.Place, "make them smaller or use fewer", "objects inherit more than %d MiB from templates and tiles", limit.ObjectBytes>>20)
-	}
-}
-
-func nodeBytes(n *xmltree.Node) int {
-	size := 16 + len(n.Text)
-	for _, a := range n.Attrs {
-		size += len(a.Value)
-	}
-	for _, child := range n.Children {
-		size += nodeBytes(child)
-	}
-	return size
-}
-
-func valueBytes(value any) int {
-	size := 16
-	switch value := value.(type) {
-	case string:
-		size += len(value)
-	case []any:
-		for _, item := range value {
-			size += valueBytes(item)
-		}
-	case map[string]any:
-		for name, member := range value {
-			size += len(name) + valueBytes(member)
-		}
-	}
-	return size
-}
-
 // describe overrides the parts of e that n states.
 func (t *reader) describe(e *patch.Entity, n *node, ranges []*gidRange) {
 	if name, ok := n.Lookup("name"); ok {
 		e.Name = name
 	}
-	e.Type = cmp.Or(n.Attr("type"), n.Attr("class"), e.Type)
+	e.Type = cmp.Or(classOf(n), e.Type)
 	e.Width, e.Height = t.measure(n, "width", e.Width), t.measure(n, "height", e.Height)
 	e.Rotation, e.Hidden = t.measure(n, "rotation", e.Rotation), !t.flag(n, "visible", !e.Hidden)
 	if gid := t.id(n, "gid"); gid != 0 {
-		e.Tile = t.tile(n, ranges, gid)
+		var owned bool
+		if e.Tile, owned = t.tile(ranges, gid); !owned {
+			t.Error(n.Place, addTileset, "tile %d belongs to no tileset", gid&indexBits)
+		}
 	}
-	e.Props = override(e.Props, t.properties(n, 0))
+	e.Props = override(e.Props, t.imported(n))
 	for _, shape := range n.Children {
 		switch shape.Name {
 		case "point", "ellipse", "capsule":
@@ -136,23 +121,6 @@ func (t *reader) describe(e *patch.Entity, n *node, ranges []*gidRange) {
 	} else if n.Attr("opacity") != "" {
 		delete(e.Look, "opacity")
 	}
-}
-
-// override returns base with own laid over it, member by member within classes.
-// It changes neither.
-func override(base, own map[string]any) map[string]any {
-	if len(base) == 0 {
-		return own
-	}
-	merged := maps.Clone(base)
-	for name, value := range own {
-		inner, isClass := value.(map[string]any)
-		if outer, wasClass := merged[name].(map[string]any); isClass && wasClass {
-			value = override(outer, inner)
-		}
-		merged[name] = value
-	}
-	return merged
 }
 
 func (t *reader) points(n *node) (points []patch.Point) {
@@ -179,8 +147,8 @@ func (t *reader) text(n *node) map[string]any {
 	set("font", cmp.Or(n.Attr("fontfamily"), "sans-serif"), "sans-serif")
 	set("size", t.number(n, "pixelsize", 16), 16.0)
 	set("color", cmp.Or(t.color(n, "color").String(), "#000000"), "#000000")
-	set("halign", cmp.Or(n.Attr("halign"), "left"), "left")
-	set("valign", cmp.Or(n.Attr("valign"), "top"), "top")
+	set("halign", cmp.Or(word(n, "halign"), "left"), "left")
+	set("valign", cmp.Or(word(n, "valign"), "top"), "top")
 	for _, name := range []string{"wrap", "bold", "italic", "underline", "strikeout"} {
 		set(name, t.flag(n, name, false), false)
 	}
@@ -194,23 +162,30 @@ var anchors = map[string]patch.Point{
 	"bottomleft": {X: 0, Y: 1}, "bottom": {X: .5, Y: 1}, "bottomright": {X: 1, Y: 1},
 }
 
-// tileObject gives an object what it inherits from its tile, and moves its
-// position to its top-left corner.
-func (t *reader) tileObject(e *patch.Entity) {
-	set := t.m.Tilesets[e.Tile.Tileset-1]
-	if info := set.Info(e.Tile.Index); info != nil {
-		t.inheritBytes(len(info.Type) + valueBytes(info.Props))
-		e.Type, e.Props = cmp.Or(e.Type, info.Type), override(info.Props, e.Props)
-	}
-	width, height := set.Size(e.Tile.Index)
+// placeTile moves a tile object's position to its top-left corner.
+func (t *reader) placeTile(e *patch.Entity) {
+	width, height := t.m.Tilesets[e.Tile.Tileset-1].Size(e.Tile.Index)
 	e.Width, e.Height = cmp.Or(e.Width, width), cmp.Or(e.Height, height)
-	anchor, ok := anchors[t.alignment[e.Tile.Tileset]]
-	if !ok {
-		anchor = anchors["bottomleft"]
-		if t.m.Layout.Orientation == "isometric" {
-			anchor = anchors["bottom"]
-		}
+	pointAt := func(anchor patch.Point) patch.Point {
+		return model.Rotate(patch.Point{X: anchor.X * e.Width, Y: anchor.Y * e.Height}, e.Rotation)
 	}
-	shift := model.Rotate(patch.Point{X: anchor.X * e.Width, Y: anchor.Y * e.Height}, e.Rotation)
+	l, foot := &t.m.Layout, anchors["bottomleft"]
+	if l.Orientation == "isometric" {
+		foot = anchors["bottom"]
+	}
+	anchor, stated := anchors[t.alignment[e.Tile.Tileset]]
+	if !stated {
+		anchor = foot
+	}
+	if l.Orientation == "isometric" || l.Orientation == "oblique" {
+		// The picture stays upright on a slanted grid, and players stand it on its
+		// foot. The way to there from the anchor is on screen, not along the grid.
+		onScreen := pointAt(patch.Point{X: foot.X - anchor.X, Y: foot.Y - anchor.Y})
+		way := model.GridOf(l).Tiles(onScreen.X, onScreen.Y)
+		unitX, unitY := model.Unit(l)
+		// The conversions keep a processor from fusing the steps, and so rounding otherwise.
+		e.X, e.Y, anchor = e.X+float64(way.X*unitX), e.Y+float64(way.Y*unitY), foot
+	}
+	shift := pointAt(anchor)
 	e.X, e.Y = e.X-shift.X, e.Y-shift.Y
 }

@@ -3,6 +3,7 @@ package tiled
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"path"
@@ -27,28 +28,29 @@ type gidRange struct {
 	missing *problem.Problem // an error only if the range is used
 }
 
-// tile decodes a gid that is written in n.
-func (t *reader) tile(n *node, ranges []*gidRange, gid uint32) patch.Tile {
+const addTileset = "add its tileset, or erase the tile"
+
+// tile decodes a gid. owned is false if it lies below every range.
+func (t *reader) tile(ranges []*gidRange, gid uint32) (tile patch.Tile, owned bool) {
 	number := gid & indexBits
 	if number == 0 {
-		return patch.Tile{}
+		return patch.Tile{}, true
 	}
 	after := sort.Search(len(ranges), func(i int) bool { return ranges[i].first > number })
 	if after == 0 {
-		t.Error(n.Place, "add its tileset, or erase the tile", "tile %d belongs to no tileset", number)
-		return patch.Tile{}
+		return patch.Tile{}, false
 	}
 	g := ranges[after-1]
 	if g.used = true; g.tileset == 0 {
-		return patch.Tile{} // the reason is reported with the range
+		return patch.Tile{}, true // the reason is reported with the range
 	}
-	tile := patch.Tile{Tileset: g.tileset, Index: number - g.first}
+	tile = patch.Tile{Tileset: g.tileset, Index: number - g.first}
 	for i, flip := range []patch.Flip{patch.FlipHorizontal, patch.FlipVertical, patch.FlipDiagonal, patch.FlipRotate} {
 		if gid&(1<<(31-i)) != 0 {
 			tile.Flip |= flip
 		}
 	}
-	return tile
+	return tile, true
 }
 
 // gidRange reads a <tileset> of a map or a template.
@@ -103,8 +105,8 @@ func (t *reader) externalTileset(at problem.Place, source string) (patch.Tileset
 
 // ReadTileset adds the Tiled tileset whose path is written at a place to a map
 // of another format. It returns 0 after an error.
-func ReadTileset(r *folder.Reading, m *model.Map, at problem.Place, source string) patch.TilesetID {
-	id, err := newReader(r, m).externalTileset(at, source)
+func ReadTileset(r *folder.Reading, p *Project, m *model.Map, at problem.Place, source string) patch.TilesetID {
+	id, err := newReader(r, p, m).externalTileset(at, source)
 	if err != nil {
 		r.Add(folder.Explain(at, "tileset", source, err))
 	}
@@ -118,28 +120,36 @@ func (t *reader) tileset(n *node) patch.TilesetID {
 	set.Margin, set.Spacing = t.within(n, "margin", 0, limit.ImageSide), t.within(n, "spacing", 0, limit.ImageSide)
 	offset := n.Child("tileoffset")
 	set.Offset = patch.Point{X: t.number(offset, "x", 0), Y: t.number(offset, "y", 0)}
-	set.FitGrid = n.Attr("tilerendersize") == "grid"
-	set.Props = t.properties(n, 0)
+	set.FitGrid = word(n, "tilerendersize") == "grid"
+	set.Props = t.classified(n, n.Attr("class"), "tileset")
 	sheet := n.Child("image")
 	if sheet != nil && (set.TileWidth == 0 || set.TileHeight == 0) {
 		t.Error(n.Place, "give it a tilewidth and a tileheight", "tileset %q has no tile size", set.Name)
 	}
 	set.Image = t.image(sheet)
 	set.Cut()
-	for _, tile := range n.All("tile") {
+	tiles := n.All("tile")
+	for _, tile := range tiles {
 		set.Collection = set.Collection || sheet == nil && tile.Child("image") != nil
 		t.tileInfo(tile, set)
 	}
 	set.SortTiles()
 	id := t.m.AddTileset(set)
-	t.alignment[id] = n.Attr("objectalignment")
+	for _, tile := range tiles {
+		index := t.id(tile, "id")
+		if key := (patch.Tile{Tileset: id, Index: index}); t.tileNodes[key] == nil && id != 0 {
+			t.tileNodes[key] = tile
+			set.Info(index).Animation = t.animation(tile, set)
+		}
+	}
+	t.alignment[id] = word(n, "objectalignment")
 	return id
 }
 
 func (t *reader) tileInfo(n *node, set *model.Tileset) {
 	info := patch.TileInfo{
-		Index: t.id(n, "id"), Type: cmp.Or(n.Attr("type"), n.Attr("class")),
-		Image: t.image(n.Child("image")), Props: t.properties(n, 0),
+		Index: t.id(n, "id"), Type: classOf(n),
+		Image: t.image(n.Child("image")), Props: t.classified(n, classOf(n), "tile"),
 	}
 	if image := info.Image; image != nil {
 		crop := t.rect(n)
@@ -148,15 +158,35 @@ func (t *reader) tileInfo(n *node, set *model.Tileset) {
 			image.Crop = crop
 		}
 	}
-	for _, frame := range n.Child("animation").All("frame") {
-		info.Animation = append(info.Animation, patch.Frame{Index: t.id(frame, "tileid"), Milliseconds: t.within(frame, "duration", 0, math.MaxInt32)})
-	}
 	for _, shape := range n.Child("objectgroup").All("object") {
-		if e := t.object(shape); e.Shape != "point" && e.Shape != "text" {
+		if e, _ := t.object(shape); e.Shape != "point" && e.Shape != "text" {
 			set.Shapes[info.Index] = append(set.Shapes[info.Index], e)
 		}
 	}
 	set.Tiles = append(set.Tiles, info)
+}
+
+// animation reads a tile's frames, leaving out those that would show nothing.
+func (t *reader) animation(tile *node, set *model.Tileset) (frames []patch.Frame) {
+	var bad []*node
+	for _, n := range tile.Child("animation").All("frame") {
+		frame := patch.Frame{Index: t.id(n, "tileid"), Milliseconds: t.within(n, "duration", 0, math.MaxInt32)}
+		if n.Attr("tileid") == "" || set.Lacks(frame.Index) {
+			bad = append(bad, n)
+		} else {
+			frames = append(frames, frame)
+		}
+	}
+	if bad == nil {
+		return frames
+	}
+	what := "names no tile"
+	if shown := bad[0].Attr("tileid"); shown != "" {
+		what = fmt.Sprintf("shows tile %s, which tileset %q does not have", shown, set.Name)
+	}
+	fix := fmt.Sprintf("mend the animation in Tiled, which until then plays with %d of its %d frames", len(frames), len(frames)+len(bad))
+	t.Warn(bad[0].Place, fix, "a frame of tile %d %s", t.id(tile, "id"), what)
+	return frames
 }
 
 // image reads an <image>, which may be nil, name a file or hold one.

@@ -75,21 +75,24 @@ func (t *reader) flag(n *node, name string, fallback bool) bool {
 	if written == "" {
 		return fallback
 	}
-	value, err := strconv.ParseBool(written)
+	value, err := strconv.ParseBool(strings.ToLower(written))
 	if err != nil {
 		t.Error(n.Place, correctIt, "%s is %q, which is neither true nor false", name, written)
 	}
 	return value
 }
 
+// word reads an attribute that holds one of Tiled's own words.
+func word(n *node, name string) string { return strings.ToLower(strings.TrimSpace(n.Attr(name))) }
+
 // choice reads one of the allowed words. The first is the default.
 func (t *reader) choice(n *node, name string, allowed ...string) string {
-	written := strings.TrimSpace(n.Attr(name))
+	written := word(n, name)
 	if slices.Contains(allowed, written) {
 		return written
 	}
 	if written != "" {
-		t.Error(n.Place, "use one of "+strings.Join(allowed, ", "), "%s %q is unknown", name, written)
+		t.Error(n.Place, "use one of "+strings.Join(allowed, ", "), "%s %q is unknown", name, n.Attr(name))
 	}
 	return allowed[0]
 }
@@ -158,7 +161,7 @@ func (t *reader) property(n *node, depth int) any {
 	if !ok {
 		written = string(n.Text) // how Tiled writes several lines
 	}
-	switch kind := n.Attr("type"); kind {
+	switch kind := word(n, "type"); kind {
 	case "class":
 		if members := t.properties(n, depth+1); members != nil {
 			return members
@@ -167,7 +170,11 @@ func (t *reader) property(n *node, depth int) any {
 	case "list":
 		items := []any{}
 		for _, item := range n.All("item") {
-			items = append(items, t.property(item, depth+1))
+			value := t.property(item, depth+1)
+			if members, isClass := value.(map[string]any); isClass {
+				value = override(t.defaults(depth+1, t.project.class(item.Attr("propertytype"), "property")), members)
+			}
+			items = append(items, value)
 		}
 		return items
 	case "bool", "int", "float", "object":

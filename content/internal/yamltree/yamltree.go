@@ -32,15 +32,20 @@ const (
 
 // A Node is a value, with aliases and merges resolved.
 type Node struct {
-	Kind  Kind
-	Place problem.Place
-	Text  string  // a scalar as it was written, without quotes
-	Value any     // a scalar as a bool, float64 or string
-	Block bool    // whether Text starts on the line after Place
-	Items []*Node // a list's items, or a mapping's values
-	Keys  []*Node
+	Kind   Kind
+	Place  problem.Place
+	Text   string  // a scalar as it was written, without quotes
+	Value  any     // a scalar as a bool, float64 or string
+	Block  bool    // whether Text starts on the line after Place
+	Folded bool    // whether it is a block whose lines are joined, as after >
+	Items  []*Node // a list's items, or a mapping's values
+	Keys   []*Node
 
 	size, depth int // with aliases expanded
+
+	// For a key: how far it is indented, and the file's lines after its own.
+	indent int
+	later  []string
 }
 
 const mend = "check the indentation, and put quotes around characters such as # and *"
@@ -65,6 +70,7 @@ func Parse(file string, data []byte) (root *Node, err error) {
 	if bytes.ContainsAny(data, "\t\u00a0") {
 		data = []byte(oddSpaces.ReplaceAllStringFunc(string(data), plainSpaces.Replace))
 	}
+	b.lines = strings.Split(string(data), "\n")
 	if signs(data) > 3*limit.YAMLValues {
 		return nil, tooMany(b.place(nil))
 	}
@@ -109,6 +115,7 @@ func unquotedColor(tokens token.Tokens) *token.Token {
 
 type builder struct {
 	file    string
+	lines   []string
 	anchors map[string]*Node
 	err     error
 }
@@ -154,12 +161,37 @@ func (b *builder) node(source ast.Node) *Node {
 		b.mapping(n, source.Values)
 	case *ast.LiteralNode:
 		n.Kind, n.Text, n.Value, n.Block = Scalar, source.Value.Value, source.Value.Value, true
+		n.Folded = source.Start.Type == token.FoldedType
 	case ast.ScalarNode:
 		n.Kind, n.Text = Scalar, source.GetToken().Value
 		n.Value = scalar(source, n.Text)
 	}
 	n.size += len(n.Text) / 256 // so that aliases cannot repeat a long text for free
 	return n
+}
+
+func (b *builder) key(source ast.Node) *Node {
+	key := *b.node(source)
+	if t := source.GetToken(); t != nil && t.Position != nil {
+		key.indent, key.later = t.Position.Column-1, b.lines[min(t.Position.Line, len(b.lines)):]
+	}
+	return &key
+}
+
+// LinesUnder returns the lines that are indented under a key, as they were
+// typed: with comments, and without blank lines.
+func (n *Node) LinesUnder() (lines []string) {
+	for _, line := range n.later {
+		content := strings.TrimLeft(line, " ")
+		if content == "" {
+			continue
+		}
+		if len(line)-len(content) <= n.indent {
+			break
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func scalar(source ast.ScalarNode, written string) any {
@@ -202,7 +234,7 @@ func (b *builder) mapping(n *Node, pairs []*ast.MappingValueNode) {
 	}
 	for _, pair := range pairs {
 		if !pair.Key.IsMergeKey() {
-			put(b.node(pair.Key), b.node(pair.Value))
+			put(b.key(pair.Key), b.node(pair.Value))
 		} else if value := b.node(pair.Value); value.Kind == List {
 			merged = append(merged, value.Items...)
 		} else {
@@ -219,14 +251,26 @@ func (b *builder) mapping(n *Node, pairs []*ast.MappingValueNode) {
 // Get returns a mapping's value, or nil if that is absent or null. Letter case,
 // and the difference between "_", "-" and " ", do not matter.
 func (n *Node) Get(key string) *Node {
-	if n == nil {
-		return nil
-	}
-	i := slices.IndexFunc(n.Keys, func(k *Node) bool { return plainKey(k.Text) == key })
+	i := n.find(key)
 	if i < 0 || n.Items[i].Kind == Null {
 		return nil
 	}
 	return n.Items[i]
+}
+
+// Key returns a mapping's key itself, or nil.
+func (n *Node) Key(key string) *Node {
+	if i := n.find(key); i >= 0 {
+		return n.Keys[i]
+	}
+	return nil
+}
+
+func (n *Node) find(key string) int {
+	if n == nil {
+		return -1
+	}
+	return slices.IndexFunc(n.Keys, func(k *Node) bool { return plainKey(k.Text) == key })
 }
 
 var separators = strings.NewReplacer("-", "_", " ", "_")

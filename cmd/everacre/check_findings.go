@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/everacre/everacre/content"
+)
+
+// findingsAsJSON gives lists that are never null.
+func findingsAsJSON(found *content.Findings) map[string]any {
+	var start map[string]any
+	if found.StartMap != "" {
+		start = map[string]any{"map": found.StartMap, "x": found.Start.X, "y": found.Start.Y, "chosen": found.StartChosen}
+	}
+	return map[string]any{
+		"start":    start,
+		"problems": append([]content.Problem{}, found.Problems...),
+		"no_walls": append([]string{}, found.Unwalled...),
+		"skipped":  append([]content.Skipped{}, found.Skipped...),
+	}
+}
+
+func printFindings(w io.Writer, found *content.Findings) {
+	if found.StartMap != "" {
+		fmt.Fprintf(w, "Players start on %q at %g, %g", found.StartMap, found.Start.X, found.Start.Y)
+		if !found.StartChosen {
+			fmt.Fprint(w, ", since nothing marks a start; to choose, add an object of type start, or start: in world.yaml")
+		}
+		fmt.Fprintln(w)
+	}
+	if len(found.Unwalled) > 0 {
+		fmt.Fprintf(w, "No walls on %s: %s\n", counted(len(found.Unwalled), "map"), someNames(found.Unwalled))
+	}
+	byReason := map[string][]string{}
+	for _, s := range found.Skipped {
+		byReason[s.Why] = append(byReason[s.Why], s.Name)
+	}
+	for _, why := range slices.Sorted(maps.Keys(byReason)) {
+		fmt.Fprintf(w, "Skipped as %s: %s\n", why, someNames(byReason[why]))
+	}
+}
+
+// someNames keeps a large folder's summary short enough to read.
+func someNames(names []string) string {
+	const most = 20
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, strconv.Quote(name))
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more, which --json lists", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
