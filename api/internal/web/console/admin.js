@@ -32,14 +32,30 @@ export class Admin {
   /** @type {(path: string) => Promise<any>} */
   get = async (path) => JSON.parse(await this.text("GET", path));
 
+  /**
+   * Reads a route that a server answers at once, unless it is away.
+   * @param {string} path
+   */
+  ask(path) {
+    return request(this.url + path, { headers: this.#headers, signal: AbortSignal.timeout(HEARTBEAT_TIMEOUT_MS) });
+  }
+
   async metrics() {
-    const signal = AbortSignal.timeout(HEARTBEAT_TIMEOUT_MS);
-    return (await request(`${this.url}/metrics`, { headers: this.#headers, signal })).text();
+    return (await this.ask("/metrics")).text();
+  }
+
+  /** An ailing server's 503 is an answer too. */
+  async health() {
+    const response = await fetch(`${this.url}/healthz`, { signal: AbortSignal.timeout(HEARTBEAT_TIMEOUT_MS) });
+    return response.json();
   }
 }
 
 /** @type {(error: unknown, status: number) => boolean} */
 export const hasStatus = (error, status) => error instanceof Problem && error.status === status;
+
+/** @type {(error: unknown, code: string) => boolean} */
+export const hasCode = (error, code) => error instanceof Problem && error.code === code;
 
 /** @param {unknown} error */
 export function explain(error) {

@@ -1,11 +1,13 @@
 import { element, find } from "../client/dom.js";
 import { explain } from "./admin.js";
+import { lifetime } from "./lifetime.js";
 
 const TOAST_MS = 5000;
 let toastTimer = 0;
 
 /** @param {string} text */
 export function toast(text) {
+  if (lifetime.signal.aborted) return;
   const note = Object.assign(find("#toast"), { textContent: text, hidden: false });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (note.hidden = true), TOAST_MS);
@@ -18,9 +20,10 @@ export function toast(text) {
  * @param {string} question.subject
  * @param {string} question.effect
  * @param {HTMLElement[]} [question.fields]
+ * @param {HTMLElement} [question.remedy] goes under the error
  * @param {() => Promise<string>} act gives what to report
  */
-export function confirmThen({ verb, subject, effect, fields = [] }, act) {
+export function confirmThen({ verb, subject, effect, fields = [], remedy }, act) {
   const error = element("p", { className: "error", role: "alert", hidden: true });
   const submit = element("button", { className: "primary" }, verb);
   /** @type {HTMLButtonElement} */
@@ -31,6 +34,7 @@ export function confirmThen({ verb, subject, effect, fields = [] }, act) {
     element("p", { className: "hint" }, effect),
     ...fields,
     error,
+    remedy ?? "",
     element("div", { className: "row" }, cancel, submit),
   );
   const dialog = element("dialog", { className: "panel card", onclose: () => dialog.remove() }, form);

@@ -1,3 +1,5 @@
+import { lifetime } from "./lifetime.js";
+
 const RETRY_MS = 2000;
 
 /**
@@ -14,7 +16,7 @@ export function followEvents(url, on) {
   function reopen() {
     clearTimeout(retry);
     stream?.close();
-    if (document.hidden) return;
+    if (document.hidden || lifetime.signal.aborted) return;
     stream = new EventSource(`${url}/v1/events`);
     stream.addEventListener("open", () => {
       on.revision();
@@ -29,5 +31,6 @@ export function followEvents(url, on) {
     });
   }
   document.addEventListener("visibilitychange", reopen);
+  lifetime.signal.addEventListener("abort", reopen);
   reopen();
 }

@@ -20,6 +20,9 @@ import { Poll } from "./poll.js";
  * @property {number} diff_bytes
  */
 
+/** A rollback can begin or end with no new revision, and then no event tells of it. */
+const REFRESH_MS = 3000;
+
 /** @param {Revision} revision */
 function describe({ revision, rollback_of: restored, zones, tiles, solids, entities, layout }) {
   if (revision === 1) return `First published, with ${counted(zones, "zone")}`;
@@ -75,15 +78,16 @@ export class History {
 
   async #load() {
     const map = this.#map;
-    if (!map) return;
+    if (!map || find("#page-maps").hidden) return;
     const [history] = (await this.#admin.get(`/v1/admin/history?${new URLSearchParams({ map })}`)).maps;
     if (map !== this.#map) return;
     const isNews = this.#newest > 0 && history.revision !== this.#newest;
     this.#newest = history.revision;
     this.#withdrawn = Boolean(history.withdrawn);
-    find("#pinned").hidden = !history.pinned;
+    find("#pinned").hidden = !history.pinned || this.#withdrawn;
     this.#list.show(history.revisions);
     if (isNews && !find("#history").hidden) this.#choose(this.#newest, false);
+    return REFRESH_MS;
   }
 
   /**

@@ -3,6 +3,9 @@ import { whole } from "./format.js";
 
 const PAGE = 50;
 
+/** Text as a search compares it. */
+export const fold = (/** @type {string} */ text) => text.normalize("NFKC").toLowerCase();
+
 /**
  * @template T
  * @typedef {object} ListOptions
@@ -45,24 +48,33 @@ export class List {
 
   /** @param {number} by */
   #turn(by) {
+    if (this.#items.length === 0) return; // what was said in its place stays
     this.#page += by;
     this.show();
   }
 
   /**
    * Shows a sentence in place of the list.
-   * @param {string} text
+   * @param {...(string | Node)} parts
    */
-  say(text) {
+  say(...parts) {
     this.show([]);
-    setText(this.#range, text);
+    this.footnote(...parts);
+  }
+
+  /**
+   * Shows a sentence under the list, until that next changes.
+   * @param {...(string | Node)} parts
+   */
+  footnote(...parts) {
+    this.#range.replaceChildren(...parts);
   }
 
   show(items = this.#items) {
     this.#items = items;
     const { key, words, row, empty } = this.#options;
-    const sought = this.#search?.value.trim().toLowerCase();
-    const found = sought ? items.filter((item) => words?.(item).toLowerCase().includes(sought)) : items;
+    const sought = fold(this.#search?.value.trim() ?? "");
+    const found = sought ? items.filter((item) => fold(words?.(item) ?? "").includes(sought)) : items;
     const lastPage = Math.max(0, Math.ceil(found.length / PAGE) - 1);
     this.#page = Math.min(this.#page, lastPage);
     const first = this.#page * PAGE;

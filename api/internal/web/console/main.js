@@ -1,6 +1,7 @@
 import { find } from "../client/dom.js";
 import { showBans } from "./bans.js";
 import { followEvents } from "./events.js";
+import { lifetime } from "./lifetime.js";
 import { MapsPage } from "./maps.js";
 import { watchPlayers } from "./players.js";
 import { showProblems } from "./problems.js";
@@ -12,7 +13,7 @@ const { admin, isRealm } = await signIn();
 const pages = isRealm ? ["maps", "problems", "players", "plots"] : ["players"];
 find("#console").hidden = false;
 find("#sign-out").addEventListener("click", signOut);
-takePulse(admin);
+takePulse(admin, isRealm);
 const refreshBans = showBans(admin);
 
 const maps = isRealm ? new MapsPage(admin) : null;
@@ -45,5 +46,5 @@ function route() {
   if (page === "maps") maps?.open(map, Number(entity) || 0);
   if (page === "players") refreshBans();
 }
-addEventListener("hashchange", route);
+addEventListener("hashchange", route, { signal: lifetime.signal });
 route();

@@ -1,6 +1,7 @@
 /** @import { Admin, Figure, Player } from "./admin.js" */
 import { counted, element, find, setText } from "../client/dom.js";
 import { explain } from "./admin.js";
+import { toast } from "./dialog.js";
 import { linkTo, position, titleOf, whole } from "./format.js";
 import { History } from "./history.js";
 import { Inspector } from "./inspector.js";
@@ -8,7 +9,7 @@ import { List } from "./list.js";
 import { Picture } from "./picture.js";
 import { Poll } from "./poll.js";
 
-/** @typedef {{name: string, revision?: number}} Entry a map, or an instance, which has no revision */
+/** @typedef {{name: string, title?: string, revision?: number}} Entry a map, or an instance, which has no revision */
 
 /** The map that an instance copies. Any other name is its own. */
 const sourceOf = (/** @type {string} */ name) => name.replace(/^_\d+\//, "");
@@ -37,18 +38,18 @@ export class MapsPage {
     name: "map",
     empty: "No map is published.",
     key: ({ name }) => name,
-    words: ({ name }) => name,
+    words: ({ name, title = "" }) => `${name}\n${title}`,
     row: ({ name }) => {
       const [about, badge] = [element("small", {}), element("span", { className: "badge", title: "Players" })];
       const link = element("a", { href: linkTo(name), className: "choice" }, element("strong", {}, name), badge, about);
       return {
         node: element("li", {}, link),
-        update: ({ revision }) => {
+        update: ({ title, revision }) => {
           const players = this.#players?.get(name) ?? 0;
           link.ariaCurrent = String(name === this.#name);
           badge.hidden = players === 0;
           setText(badge, whole(players));
-          setText(about, revision ? `revision ${revision}` : "instance");
+          setText(about, [title, revision ? `revision ${revision}` : "instance"].filter(Boolean).join(" · "));
         },
       };
     },
@@ -93,8 +94,7 @@ export class MapsPage {
     find("#show-entities").addEventListener("click", () => this.#showPanel("entities"));
     find("#entity-form").addEventListener("submit", (event) => {
       event.preventDefault();
-      const id = Number(find("#entity-search", HTMLInputElement).value);
-      if (Number.isSafeInteger(id) && id > 0) this.#inspect(id);
+      this.#lookUp(admin, find("#entity-search", HTMLInputElement).value.trim()).catch((error) => toast(explain(error)));
     });
   }
 
@@ -118,6 +118,7 @@ export class MapsPage {
       this.#picture.fit();
     }
     this.#picture.redraw();
+    this.#history.refresh();
     this.#entityPoll.now();
   }
 
@@ -161,6 +162,20 @@ export class MapsPage {
     const all = counted(players, "player") + (entities.length > players ? ` · ${counted(entities.length - players, "other")}` : "");
     setText(find("#map-title span"), total > entities.length ? `${whole(entities.length)} of ${whole(total)} entities` : all);
     return wait;
+  }
+
+  /**
+   * Inspects an entity on any map, online or not.
+   * @param {Admin} admin
+   * @param {string} sought an id, or a character's name
+   */
+  async #lookUp(admin, sought) {
+    if (!sought) return;
+    const id = Number(sought);
+    if (Number.isSafeInteger(id) && id > 0) return this.#inspect(id);
+    const { characters } = await admin.get(`/v1/admin/characters?${new URLSearchParams({ name: sought })}`);
+    if (characters.length > 0) this.#inspect(characters[0].id);
+    else toast(`No character has "${sought}" in its name.`);
   }
 
   /** @param {number} id or 0 for none */

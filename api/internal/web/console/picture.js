@@ -12,6 +12,7 @@ import { explain } from "./admin.js";
 import { Figures } from "./figures.js";
 import { whole } from "./format.js";
 import { boxOfRuns, markRuns, markZoneGrid } from "./highlight.js";
+import { lifetime } from "./lifetime.js";
 import { Poll } from "./poll.js";
 import { Viewport } from "./viewport.js";
 
@@ -126,6 +127,7 @@ export class Picture {
     if (this.#frame) return;
     this.#frame = requestAnimationFrame(() => {
       this.#frame = 0;
+      if (lifetime.signal.aborted) return;
       if (!find("#page-maps").hidden && !this.#draw()) this.#schedule();
     });
   }

@@ -1,13 +1,23 @@
 /** @import { Admin, Player } from "./admin.js" */
-import { element, setText } from "../client/dom.js";
+import { element, find, setText } from "../client/dom.js";
 import { explain } from "./admin.js";
 import { linkTo, position } from "./format.js";
-import { List } from "./list.js";
+import { fold, List } from "./list.js";
 import { MODERATED, moderationButtons } from "./moderation.js";
+import { findOffline } from "./offline.js";
 import { Poll } from "./poll.js";
 
 /** Listing players takes time from the tick, so a longer list is asked for less often. */
 const refreshAfter = (/** @type {number} */ players) => 1000 + players / 2;
+
+/**
+ * The ids of those whose names hold what is sought. When they change, so do the offline ones.
+ * @param {Player[]} players
+ */
+function matching(players) {
+  const sought = fold(find("#player-search", HTMLInputElement).value.trim());
+  return sought && String(players.filter(({ name }) => fold(name).includes(sought)).map(({ id }) => id));
+}
 
 /**
  * Keeps the list of who is online.
@@ -34,11 +44,16 @@ export function watchPlayers(admin, changed) {
       };
     },
   });
+  const refreshOffline = findOffline(admin);
+  /** @type {Player[]} */
+  let before = [];
   const poll = new Poll(
     async () => {
       const { players } = await admin.get("/v1/admin/players");
       list.show(players);
       changed(players);
+      if (matching(players) !== matching(before)) refreshOffline();
+      before = players;
       return refreshAfter(players.length);
     },
     (error) => list.say(explain(error)),

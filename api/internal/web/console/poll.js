@@ -1,3 +1,5 @@
+import { lifetime } from "./lifetime.js";
+
 const RETRY_MS = 2000;
 
 /**
@@ -25,10 +27,10 @@ export class Poll {
   now = async () => {
     clearTimeout(this.#timer);
     this.#again = this.#running;
-    if (this.#running || document.hidden) return;
+    if (this.#running || document.hidden || lifetime.signal.aborted) return;
     this.#running = true;
     const wait = await this.#task().catch((error) => {
-      this.#failed(error);
+      if (!lifetime.signal.aborted) this.#failed(error);
       return RETRY_MS;
     });
     this.#running = false;

@@ -10,6 +10,19 @@ import { Poll } from "./poll.js";
 /** @type {(problem: ContentProblem) => string} */
 const placeOf = ({ file, line }) => (line > 0 ? `${file}:${line}` : file);
 
+const isInSettings = (/** @type {ContentProblem} */ { file }) => /^world\.ya?ml$/i.test(file);
+
+/**
+ * What errors mean for players.
+ * @param {ContentProblem[]} errors
+ */
+function outcomeOf(errors) {
+  const outcomes = [];
+  if (errors.some(isInSettings)) outcomes.push("Maps are published with the last good settings, unless the server has had none since it started.");
+  if (!errors.every(isInSettings)) outcomes.push("Players keep the last good version of a map that has an error.");
+  return outcomes.join(" ") || "Nothing keeps a map from being published.";
+}
+
 /** @param {ContentProblem} problem */
 function row(problem) {
   const severity = problem.warning ? "warning" : "error";
@@ -34,8 +47,7 @@ export function showProblems(admin) {
     const warnings = problems.filter(({ warning }) => warning);
     list.show([...errors, ...warnings]);
 
-    const outcome = errors.length > 0 ? "Players keep the last good version of a map that has an error." : "Every map is published.";
-    setText(summary, `${counted(errors.length, "error")} and ${counted(warnings.length, "warning")}. ${outcome}`);
+    setText(summary, `${counted(errors.length, "error")} and ${counted(warnings.length, "warning")}. ${outcomeOf(errors)}`);
     Object.assign(find("#problem-count"), {
       hidden: problems.length === 0,
       className: `badge ${errors.length > 0 ? "error" : "warning"}`,
@@ -43,7 +55,7 @@ export function showProblems(admin) {
     });
     const banner = find("#latest-problem");
     banner.hidden = errors.length === 0;
-    setText(banner, errors.length > 0 ? `Not published · ${placeOf(errors[0])}: ${errors[0].what}` : "");
+    setText(banner, errors.length > 0 ? `Error in ${placeOf(errors[0])}: ${errors[0].what}` : "");
   }
 
   return new Poll(load, (error) => setText(summary, explain(error))).now;

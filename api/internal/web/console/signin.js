@@ -1,8 +1,10 @@
-import { find } from "../client/dom.js";
+import { element, find } from "../client/dom.js";
 import { Admin, explain, hasStatus } from "./admin.js";
+import { lifetime } from "./lifetime.js";
 import { parseMetrics } from "./metrics.js";
 
-const KEY = "everacre.admin-token";
+/** Servers behind one proxy share an origin, and none may be sent another's token. */
+const KEY = `everacre.admin-token ${location.pathname}`;
 
 /**
  * The token lasts as long as the tab, or as the page where storage is refused.
@@ -16,8 +18,12 @@ function withStorage(use) {
   }
 }
 
+/** Empties the page first, since the reload waits for the server. */
 export function signOut() {
   withStorage((storage) => storage.removeItem(KEY));
+  lifetime.abort();
+  document.title = "Everacre console";
+  document.body.replaceChildren(element("main", { id: "signed-out" }, element("h1", {}, "Signed out.")));
   location.reload();
 }
 

@@ -5,35 +5,17 @@ import test, { after } from "node:test";
 import { WebSocket } from "ws";
 import { Client } from "../../sdk/everacre.js";
 import { launch, openGuest, openPage, PHONE, until } from "../browser.js";
+import { confirm, DESKTOP, openConsoleAt, press, shows, signIn } from "../console.js";
 import { ADMIN_TOKEN, eventually, Server } from "../server.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-const DESKTOP = { viewport: { width: 1100, height: 600 } };
 const HTML = "<img src=x onerror=a()>";
 /** A tile of the starter world's terrain: open water. */
 const WATER = 137;
 
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-
-async function signIn(page, token) {
-  await page.fill("#token", token);
-  await press(page, "Sign in");
-}
-
-async function openConsole(t, server, place, options = DESKTOP) {
-  const page = await openPage(t, browser, `${server.url}/console${place}`, options);
-  await signIn(page, ADMIN_TOKEN);
-  await page.waitForSelector("#console");
-  return page;
-}
-
-async function confirm(page, verb) {
-  await press(page.locator("dialog"), verb);
-  await page.waitForSelector("dialog", { state: "detached" });
-}
+const openConsole = (t, server, place, options) => openConsoleAt(t, browser, `${server.url}/console${place}`, options);
 
 /** Runs in the page. Where a place in the village is on a canvas that shows all of it, and its colour there. */
 function probe([selector, x, y]) {
