@@ -22,6 +22,21 @@ const (
 	lastRetry  = 3 * time.Second
 )
 
+// redialTimeout is how long a Conn that is reconnecting waits for each answer.
+// It asks again anyway, and waiting on a lost request would only put that off.
+const redialTimeout = 5 * time.Second
+
+// redialing marks the context of such a Conn's requests. One deadline for all
+// of them would let a silent gateway use up the realm's time.
+type redialing struct{}
+
+func requestTimeout(ctx context.Context) time.Duration {
+	if ctx.Value(redialing{}) != nil {
+		return redialTimeout
+	}
+	return loginTimeout
+}
+
 // session is one connection of a Conn, whose lock guards it.
 type session struct {
 	*replica.Sealed
@@ -122,7 +137,7 @@ func (c *Conn) lose(s *session) error {
 
 func (c *Conn) redial(ctx context.Context, lost uint32) (*session, error) {
 	for try := 0; backOff(ctx, try); try++ {
-		s, err := c.dial(ctx, lost)
+		s, err := c.dial(context.WithValue(ctx, redialing{}, true), lost)
 		refusal, refused := errors.AsType[*Problem](err)
 		switch {
 		case err == nil:

@@ -135,7 +135,7 @@ func (c *Client) call(ctx context.Context, method, url, bearer string, request, 
 			return err
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout(ctx))
 	defer cancel()
 	r, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(payload))
 	if err != nil {

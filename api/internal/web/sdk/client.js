@@ -16,6 +16,9 @@ import { Session } from "./session.js";
  * @property {any} [WebSocket] the class to use, for Node 20, which has none of its own
  */
 
+/** How long a pass that could not be renewed is used before the gateway is asked again. */
+const RENEW_AGAIN_MS = 5000;
+
 /** One player's login to a server. A call that is refused throws a {@link Problem}. */
 export class Client {
   /** @type {{token: string, realm: string, url: string, pass: string, renew: number, expires: number} | null} */
@@ -111,9 +114,10 @@ export class Client {
   /**
    * The realm's URL, and a bearer token for its routes. Ask again for each
    * request: it is renewed as needed.
+   * @param {{timeout?: number}} [options] how many milliseconds to wait for the gateway
    * @returns {Promise<{url: string, pass: string}>}
    */
-  async pass() {
+  async pass({ timeout } = {}) {
     const { token } = this;
     if (!token) throw new Problem({ status: 401, code: "logged_out", detail: "log in first" });
     this.realm ||= (await this.realms())[0]?.name ?? "";
@@ -124,12 +128,14 @@ export class Client {
     const now = Date.now();
     if (!held || now >= held.renew) {
       try {
-        const fresh = await call("POST", `${this.url}/v1/realms/${encodeURIComponent(realm)}/pass`, { bearer: token });
+        const route = `${this.url}/v1/realms/${encodeURIComponent(realm)}/pass`;
+        const fresh = await call("POST", route, { bearer: token, timeout });
         const life = fresh.expires_in * 1000;
         held = this.#pass = { token, realm, url: fresh.url, pass: fresh.pass, renew: now + life / 2, expires: now + life };
       } catch (error) {
         // While the gateway is down, the old pass serves for as long as it lasts.
         if (!held || Date.now() >= held.expires || (error instanceof Problem && error.status < 500)) throw error;
+        held.renew = Math.min(Date.now() + RENEW_AGAIN_MS, held.expires);
       }
     }
     return { url: held.url, pass: held.pass };
@@ -140,13 +146,14 @@ export class Client {
    * @param {string} method
    * @param {string} path
    * @param {unknown} [body] sent as JSON
+   * @param {{timeout?: number}} [options] how many milliseconds to wait for each answer; a minute by default
    * @returns {Promise<any>}
    */
-  async callRealm(method, path, body) {
+  async callRealm(method, path, body, { timeout } = {}) {
     for (let retried = false; ; retried = true) {
-      const { url, pass } = await this.pass();
+      const { url, pass } = await this.pass({ timeout });
       try {
-        return await call(method, url + path, { bearer: pass, body });
+        return await call(method, url + path, { bearer: pass, body, timeout });
       } catch (error) {
         const stale = error instanceof Problem && error.code === "bad_pass";
         // The realm may have a new key or a new address: ask the gateway.

@@ -126,10 +126,11 @@ export class GameMap {
    * up to date. The change is made at once, at the end.
    * @param {Wanted[]} wanted
    * @param {number} [revision] the map's newest; with it, a layout that is current needs no request
+   * @param {{timeout?: number}} [options] how many milliseconds to wait for each answer; a minute by default
    * @returns {Promise<boolean>} whether anything changed
    */
-  sync(wanted, revision) {
-    const done = this.#queue.then(() => this.#sync(wanted, revision));
+  sync(wanted, revision, { timeout } = {}) {
+    const done = this.#queue.then(() => this.#sync(wanted, revision, timeout));
     this.#queue = done.catch(() => {});
     return done;
   }
@@ -137,8 +138,9 @@ export class GameMap {
   /**
    * @param {Wanted[]} wanted
    * @param {number | undefined} revision
+   * @param {number | undefined} timeout
    */
-  async #sync(wanted, revision) {
+  async #sync(wanted, revision, timeout) {
     const held = await this.#recall([LAYOUT, ...wanted.map(keyOf)]);
     const stale = wanted.filter((zone) => {
       const { version, hash } = held.get(keyOf(zone)) ?? NOTHING;
@@ -148,11 +150,11 @@ export class GameMap {
     for (let at = 0; at < stale.length || (at === 0 && (!this.layout || revision !== this.revision)); at += BATCH) {
       const batch = stale.slice(at, at + BATCH);
       try {
-        newest = await this.#fetch(batch, held);
+        newest = await this.#fetch(batch, held, timeout);
       } catch (error) {
         if (!(error instanceof DamagedError)) throw error;
         for (const key of [LAYOUT, ...batch.map(keyOf)]) held.set(key, NOTHING);
-        newest = await this.#fetch(batch, held);
+        newest = await this.#fetch(batch, held, timeout);
       }
     }
     this.revision = newest;
@@ -178,10 +180,12 @@ export class GameMap {
   /**
    * @param {Wanted[]} zones
    * @param {Map<string, Held>} held takes what is fetched
+   * @param {number | undefined} timeout
    * @returns {Promise<number>} the map's revision
    */
-  async #fetch(zones, held) {
+  async #fetch(zones, held, timeout) {
     const reply = await call("POST", `${this.#url}/v1/sync`, {
+      timeout,
       body: {
         map: this.name,
         layout: held.get(LAYOUT)?.hash,

@@ -1,6 +1,8 @@
 import { Problem } from "./errors.js";
 
-const TIMEOUT_MS = 60_000;
+export const TIMEOUT_MS = 60_000;
+/** For a request that is made again if it fails: waiting on a lost one would only put that off. */
+export const RETRIED_TIMEOUT_MS = 5000;
 
 /**
  * Is fetch, but throws a Problem for a refusal and never waits for ever.
@@ -18,14 +20,15 @@ export async function request(url, init) {
  * Sends JSON and reads JSON.
  * @param {string} method
  * @param {string} url
- * @param {{bearer?: string, body?: unknown}} [options]
+ * @param {{bearer?: string, body?: unknown, timeout?: number}} [options] the timeout is in milliseconds
  * @returns {Promise<any>} undefined for an empty answer
  */
-export async function call(method, url, { bearer, body } = {}) {
+export async function call(method, url, { bearer, body, timeout = TIMEOUT_MS } = {}) {
   const headers = new Headers();
   if (bearer) headers.set("Authorization", `Bearer ${bearer}`);
   if (body !== undefined) headers.set("Content-Type", "application/json");
-  const text = await (await request(url, { method, headers, body: JSON.stringify(body) })).text();
+  const signal = AbortSignal.timeout(timeout);
+  const text = await (await request(url, { method, headers, body: JSON.stringify(body), signal })).text();
   return text ? JSON.parse(text) : undefined;
 }
 

@@ -1,6 +1,7 @@
 /** @import { Client } from "./client.js" */
 import { Connection } from "./connection.js";
 import { Problem } from "./errors.js";
+import { RETRIED_TIMEOUT_MS, TIMEOUT_MS } from "./http.js";
 import { PROTOCOL, Reason } from "./packet.js";
 
 // The waits between attempts to come back double from the first to the longest.
@@ -27,7 +28,10 @@ export class Keeper {
   #stopped = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
-  /** The server's name for the last session, which lets it refuse a client that was replaced meanwhile. */
+  /**
+   * The server's name for the last session that got its first state, which lets it refuse a
+   * client that was replaced meanwhile. It would take one that never connected for a stranger's.
+   */
   #session = 0;
   /** @type {number | null} null until a connection has worked, before which a failure is final */
   #failures = null;
@@ -60,17 +64,17 @@ export class Keeper {
 
   async #connect() {
     const client = this.#client;
+    const timeout = this.#failures === null ? TIMEOUT_MS : RETRIED_TIMEOUT_MS;
     try {
       const body = { protocol: PROTOCOL, resume: this.#session };
-      const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body);
-      this.#session = entry.session;
-      const { url: realmURL } = await client.pass();
+      const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body, { timeout });
+      const { url: realmURL } = await client.pass({ timeout });
       if (this.#stopped) return;
       const url = new URL(entry.websocket, `${realmURL}/`);
       url.protocol = url.protocol.replace("http", "ws");
       url.searchParams.set("ticket", entry.ticket);
       const connection = new Connection(new client.WebSocket(url.href), this.traffic, () =>
-        this.#changed(connection, realmURL),
+        this.#changed(connection, entry.session, realmURL),
       );
       this.#connection = connection;
     } catch (error) {
@@ -80,9 +84,10 @@ export class Keeper {
 
   /**
    * @param {Connection} connection
+   * @param {number} session
    * @param {string} realmURL
    */
-  #changed(connection, realmURL) {
+  #changed(connection, session, realmURL) {
     const { closed, closedText, mirror } = connection.replica;
     if (this.#stopped) return;
     if (connection.endedAt !== undefined) {
@@ -90,6 +95,7 @@ export class Keeper {
       const refusal = code && new Problem({ status: 409, code, detail: closedText ? `${detail}: ${closedText}` : detail });
       this.#failed(refusal || new Error("the live connection to the server failed"));
     } else if (mirror.ready) {
+      this.#session = session;
       this.#failures = 0;
       this.#handlers.news(connection, realmURL);
     }

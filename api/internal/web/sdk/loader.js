@@ -1,5 +1,6 @@
 /** @import { GameMap, Wanted } from "./gamemap.js" */
 /** @import { Mirror } from "./mirror.js" */
+import { RETRIED_TIMEOUT_MS, TIMEOUT_MS } from "./http.js";
 
 const RETRY_MS = 1000;
 
@@ -8,6 +9,8 @@ export class Loader {
   /** @type {(() => Promise<void>) | null} the newest wish, which replaces any that still waits */
   #next = null;
   #running = false;
+  /** Long for the first load, whose failure is final. After that it is short, and doubles for a slow link. */
+  #timeout = TIMEOUT_MS;
 
   /**
    * @param {GameMap} map
@@ -26,8 +29,11 @@ export class Loader {
     const revision = trusted ? mirror.revision : undefined;
     const load = async () => {
       try {
-        onLoaded(await map.sync(zones, revision));
+        onLoaded(await map.sync(zones, revision, { timeout: this.#timeout }));
+        this.#timeout = RETRIED_TIMEOUT_MS;
       } catch (error) {
+        const timedOut = error instanceof Error && error.name === "TimeoutError";
+        if (timedOut) this.#timeout = Math.min(2 * this.#timeout, TIMEOUT_MS);
         this.#next ??= load;
         onFailed(error);
         if (this.#next === load) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -110,11 +110,12 @@ export class Session {
     return this.#replica.pilot.route?.done === false;
   }
 
-  /** Bytes of the live channel so far, and its timing in milliseconds. */
+  /** Bytes of the live channel so far, those of messages that the server is yet to confirm, and its timing in milliseconds. */
   get stats() {
     const now = this.#time();
     const playbackDelay = this.#replica.serverTime(now) - this.#replica.shown(now);
-    return { ...this.#keeper.traffic, roundTrip: this.#replica.link.roundTrip, playbackDelay };
+    const { outbox, roundTrip } = this.#replica.link;
+    return { ...this.#keeper.traffic, unconfirmed: outbox.backlog.length, roundTrip, playbackDelay };
   }
 
   /**
@@ -253,6 +254,8 @@ export class Session {
     /** @param {unknown} error */
     const failed = (error) => {
       if (this.#entered || this.state === "closed") this.#end(error);
+      // The next connection asks afresh, and must not queue behind a request that is lost.
+      else if (this.state === "reconnecting") this.#loader.cancel();
     };
     // A server that came back may have another database, with the same revision numbers.
     this.#loader.want(map, replica.mirror, replica.pilot.terrain !== null, loaded, failed);
