@@ -1,5 +1,5 @@
 import { newCanvas, whole } from "../render/art.js";
-import { wrap } from "../render/text.js";
+import { directionOf, shorten, wrap } from "../render/text.js";
 
 const FONT = "system-ui, sans-serif";
 // In CSS pixels.
@@ -27,10 +27,12 @@ function sharpCanvas(width, height) {
  */
 export function nameLabel(name, color) {
   ruler.font = `600 ${NAME.size}px ${FONT}`;
-  const width = Math.ceil(Math.min(ruler.measureText(name).width, NAME.most)) + 4;
+  const shown = shorten(ruler, name, NAME.most);
+  const width = Math.ceil(ruler.measureText(shown).width) + 4;
   const ctx = Object.assign(sharpCanvas(width, NAME.height), { lineWidth: 3, strokeStyle: "#1a1420d0", fillStyle: color });
-  ctx.strokeText(name, width / 2, NAME.height / 2, NAME.most);
-  ctx.fillText(name, width / 2, NAME.height / 2, NAME.most);
+  ctx.direction = directionOf(name);
+  ctx.strokeText(shown, width / 2, NAME.height / 2);
+  ctx.fillText(shown, width / 2, NAME.height / 2);
   return whole(ctx.canvas.transferToImageBitmap());
 }
 
@@ -51,6 +53,7 @@ export function speechBubble(text) {
   ctx.lineTo(width / 2, height + tail);
   ctx.fill();
   ctx.fillStyle = "#2d2238";
+  ctx.direction = directionOf(text);
   lines.forEach((row, i) => ctx.fillText(row, width / 2, padding / 2 + (i + 0.5) * line + 1));
   return whole(ctx.canvas.transferToImageBitmap());
 }

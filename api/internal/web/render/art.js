@@ -42,6 +42,10 @@ const imageKey = (ref) => ref.asset + (ref.transparent ?? "");
 export class Art {
   /** The furthest that a tile's picture lies from its cell's anchor, in pixels. */
   reach = 0;
+  /** @type {unknown[]} why downloads failed, which another load may mend */
+  failures = [];
+  /** Whether an image came that this browser cannot decode. */
+  undecodable = false;
   /** @type {Map<number, Sheet>} */
   #sheets = new Map();
   /** @type {Map<string, Promise<Picture["image"] | null>>} */
@@ -50,19 +54,24 @@ export class Art {
   #images = new Map();
 
   /**
+   * Loads what it can. A missing image leaves a coloured stand-in, and a missing tileset a gap.
    * @param {Layout} layout
    * @param {LoadAsset} loadAsset
    * @param {Art} [previous] lends the images that it has decoded
    */
   static async load(layout, loadAsset, previous) {
     const art = new Art();
+    /** @param {unknown} error */
+    const failed = (error) => art.failures.push(error);
     /** @param {ImageRef | undefined} ref */
     const loadImage = async (ref) => {
       if (!ref) return;
       const key = imageKey(ref);
-      const image = art.#loading.get(key) ?? (previous && previous.#loading.get(key)) ?? decode(ref, loadAsset);
-      art.#loading.set(key, image);
-      art.#images.set(key, await image);
+      const loading = art.#loading.get(key) ?? decode(ref, loadAsset, previous && previous.#images.get(key));
+      art.#loading.set(key, loading);
+      const image = await loading;
+      art.#images.set(key, image);
+      art.undecodable ||= !image;
     };
     /** @param {Layout["tilesets"][number]} ref */
     const loadSheet = async (ref) => {
@@ -70,15 +79,22 @@ export class Art {
       const definition = JSON.parse(await (await loadAsset(ref.asset)).text());
       const { tiles = [], offset = { x: 0, y: 0 } } = definition;
       let side = Math.max(definition.tile_width, definition.tile_height, layout.tile_width, layout.tile_height);
+      let least = Math.min(definition.tile_width, definition.tile_height);
       for (const { image } of tiles) {
-        if (image) side = Math.max(side, (image.crop ?? image).width, (image.crop ?? image).height);
+        if (!image) continue;
+        const { width, height } = image.crop ?? image;
+        side = Math.max(side, width, height);
+        least = Math.min(least, width, height);
       }
-      const reach = side + Math.max(Math.abs(offset.x), Math.abs(offset.y));
+      // An offset grows with a tile that is scaled up to its cell.
+      const growth = definition.fit_grid ? side / Math.max(least, 1) : 1;
+      const reach = side + Math.max(Math.abs(offset.x), Math.abs(offset.y)) * growth;
       art.reach = Math.max(art.reach, reach);
       art.#sheets.set(ref.id, { definition, tiles: new Map(tiles.map((t) => [t.index, t])), looks: new Map(), reach });
-      await Promise.all([definition, ...tiles].map((owner) => loadImage(owner.image)));
+      await Promise.all([definition, ...tiles].map((owner) => loadImage(owner.image).catch(failed)));
     };
-    await Promise.all([...layout.tilesets.map(loadSheet), ...layout.layers.map((layer) => loadImage(layer.image))]);
+    const loads = [...layout.tilesets.map(loadSheet), ...layout.layers.map((layer) => loadImage(layer.image))];
+    await Promise.all(loads.map((load) => load.catch(failed)));
     return art;
   }
 
@@ -164,8 +180,10 @@ export class Art {
  * browser cannot decode is not: the map is drawn without it.
  * @param {ImageRef} ref
  * @param {LoadAsset} loadAsset
+ * @param {Picture["image"] | null} [decoded] the image, if that work is done already
  */
-async function decode(ref, loadAsset) {
+async function decode(ref, loadAsset, decoded) {
+  if (decoded) return decoded;
   const file = await loadAsset(ref.asset);
   const image = await createImageBitmap(file, { colorSpaceConversion: "none" }).catch(() => null);
   if (!image) console.warn(`This browser cannot decode the image ${ref.asset} (${file.type}).`);

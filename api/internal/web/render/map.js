@@ -57,6 +57,8 @@ export class MapRenderer {
   #fringeLayers;
   /** @type {{box: Box, sprites: Sprite[]} | null} */
   #fringe = null;
+  /** @type {MapRenderer | null} whose picture stands in until this one has drawn a whole one */
+  #standIn = null;
 
   /**
    * @param {Layout} layout
@@ -64,7 +66,7 @@ export class MapRenderer {
    * @param {MapRenderer} [previous] lends the images that it has decoded
    */
   static async load(layout, loadAsset, previous) {
-    return new MapRenderer(layout, await Art.load(layout, loadAsset, previous && previous.#scene.art));
+    return new MapRenderer(layout, await Art.load(layout, loadAsset, previous?.art));
   }
 
   /**
@@ -74,6 +76,7 @@ export class MapRenderer {
   constructor(layout, art) {
     this.#scene = new Scene(layout, art);
     this.layout = layout;
+    this.art = art;
     this.projection = this.#scene.projection;
     /** The map's extent, in its pixels. */
     this.bounds = pixelsOf(this.projection, layout.bounds);
@@ -107,6 +110,14 @@ export class MapRenderer {
       else passes.push(new Chunks(this.#scene, [layer]));
     }
     return passes;
+  }
+
+  /**
+   * Keeps an older picture of the same map up for the frames that this one needs to fill its cache.
+   * @param {MapRenderer} older
+   */
+  succeed(older) {
+    this.#standIn = older.#standIn ?? older;
   }
 
   /**
@@ -153,6 +164,8 @@ export class MapRenderer {
     } else {
       this.#flat.forEach(drawPass);
     }
+    if (complete) this.#standIn = null;
+    this.#standIn?.draw(ctx, camera, { time, actors, budget });
     return complete;
   }
 

@@ -147,10 +147,13 @@ export class Scene {
     const { flip = 0 } = tile;
     const hexagonal = orientation === "hexagonal";
     let { width, height } = look.fitsGrid ? { width: cellWidth, height: cellHeight } : look.frames[0];
+    // A tileset's offset is scaled with its tile.
+    dx += (look.offset.x * width) / look.frames[0].width;
+    dy += (look.offset.y * height) / look.frames[0].height;
     if (flip & Flip.diagonal && !hexagonal) [width, height] = [height, width];
 
     const anchor = this.projection.anchor(x, y);
-    const sprite = new Sprite(look, anchor.x + dx + look.offset.x, anchor.y + dy + look.offset.y - height, width, height);
+    const sprite = new Sprite(look, anchor.x + dx, anchor.y + dy - height, width, height);
     sprite.alpha = layer.opacity;
     sprite.depth = anchor.y - (orientation === "orthogonal" ? cellHeight : cellHeight / 2);
     sprite.flip = flip & (hexagonal ? Flip.horizontal | Flip.vertical : ~Flip.rotate);

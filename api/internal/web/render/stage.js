@@ -9,6 +9,8 @@ const RETRY_MS = 2000;
  * GameMap. While new art loads, the last picture of the same map stays up.
  */
 export class Stage {
+  /** Whether some of the map's art could not be downloaded. It is tried again. */
+  failing = false;
   /** @type {MapRenderer | null} */
   #renderer = null;
   /** @type {string | null} the name of the map that the renderer shows */
@@ -16,6 +18,8 @@ export class Stage {
   /** @type {Map<string, Zone> | null} */
   #zones = null;
   #loading = false;
+  /** @type {GameMap["layout"]} the last one whose art all came */
+  #loaded = null;
 
   /** @param {HTMLCanvasElement} canvas whose size on the page is set by CSS */
   constructor(canvas) {
@@ -36,9 +40,8 @@ export class Stage {
     const height = Math.max(1, Math.round(this.size.height * devicePixelRatio));
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
 
-    if (map.layout && map.layout !== this.#renderer?.layout) {
-      if (!this.#loading) this.#load(map, map.layout);
-    } else if (map.layout && map.zones !== this.#zones) {
+    if (map.layout && map.layout !== this.#loaded && !this.#loading) this.#load(map, map.layout);
+    if (map.layout === this.#renderer?.layout && map.zones !== this.#zones) {
       this.#zones = map.zones;
       this.#renderer?.setZones(map.zones.values());
     }
@@ -51,11 +54,22 @@ export class Stage {
    */
   async #load(map, layout) {
     this.#loading = true;
+    const older = this.#shown === map.name ? this.#renderer : null;
     try {
-      this.#renderer = await MapRenderer.load(layout, (hash) => map.asset(hash), this.#renderer ?? undefined);
-      this.#shown = map.name;
-      this.#zones = null;
+      const renderer = await MapRenderer.load(layout, (hash) => map.asset(hash), this.#renderer ?? undefined);
+      const { failures } = renderer.art;
+      // A picture with gaps is better than none, but not than a whole one that is out of date.
+      if (failures.length === 0 || !older || older.art.failures.length > 0) {
+        if (older) renderer.succeed(older);
+        this.#renderer = renderer;
+        this.#shown = map.name;
+        this.#zones = null;
+        this.#loaded = failures.length === 0 ? layout : null;
+      }
+      if (failures.length > 0) throw failures[0];
+      this.failing = false;
     } catch (error) {
+      this.failing = true;
       console.warn(`The art of ${map.name} could not be loaded, and will be tried again.`, error);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
