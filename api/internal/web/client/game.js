@@ -12,18 +12,15 @@ import { startChat } from "./chat.js";
 import { listenToControls } from "./controls.js";
 import { find } from "./dom.js";
 import { Overlay } from "./overlay.js";
-import { showStatus } from "./status.js";
+import { showArtStatus, showStatus } from "./status.js";
+import { Walker } from "./walker.js";
 
-/** In tiles a second. */
-const WALK_SPEED = 5;
 const ZOOM = { least: 0.2, most: 4 };
 const FADE_MS = 250;
 /** Milliseconds that a frame may spend on parts of the map that it has not cached. */
 const CACHING_BUDGET = 20;
 /** The tiles at the edge of sure sight that are not shown, so that characters appear beyond it. */
 const SIGHT_MARGIN = 2;
-/** How many tiles from a click on a wall a free place is looked for. */
-const CLICK_REACH = 2;
 const NIGHT = "#16211d";
 
 /** Plays one session: takes the player's input, and draws the world. */
@@ -32,8 +29,8 @@ export class Game {
   /** @type {{renderer: MapRenderer, view: View} | null} how the last frame was drawn */
   drawn = null;
   #arrivedAt = 0;
-  /** @type {Point | null} */
-  #goal = null;
+  #walker;
+  #showArt;
   #stage;
   #overlay;
 
@@ -47,6 +44,8 @@ export class Game {
     this.#stage = stage;
     this.cast = new Cast(session, sheet);
     this.#overlay = new Overlay(session);
+    this.#walker = new Walker(session);
+    this.#showArt = showArtStatus(stage);
 
     const closed = new AbortController();
     const { signal } = closed;
@@ -63,6 +62,10 @@ export class Game {
       signal,
     );
     find("#toggle-overlay").addEventListener("click", toggleOverlay, { signal });
+    // A clicked button would keep the focus, and with it the Enter key.
+    const dropFocus = (/** @type {MouseEvent} */ { detail, target }) =>
+      detail > 0 && target instanceof HTMLElement && target.blur();
+    find("#game nav").addEventListener("click", dropFocus, { signal });
     find("#leave").addEventListener("click", () => session.close(), { signal });
     showStatus(session);
     session.on("map", () => (this.drawn = null));
@@ -72,8 +75,7 @@ export class Game {
   /** @param {Point} direction on the screen */
   #steer(direction) {
     const { layout } = this.session.map;
-    const { x, y } = layout ? tileDirection(layout, direction.x, direction.y) : direction;
-    this.session.steer({ x: x * WALK_SPEED, y: y * WALK_SPEED });
+    this.#walker.steer(layout ? tileDirection(layout, direction.x, direction.y) : direction);
   }
 
   /** @param {Point} place in CSS pixels */
@@ -84,22 +86,15 @@ export class Game {
       (place.x * devicePixelRatio - view.x) / view.scale,
       (place.y * devicePixelRatio - view.y) / view.scale,
     );
-    const free = [];
-    for (let y = Math.floor(aim.y) - CLICK_REACH; y <= aim.y + CLICK_REACH; y++) {
-      for (let x = Math.floor(aim.x) - CLICK_REACH; x <= aim.x + CLICK_REACH; x++) {
-        if (!this.session.map.solid(x, y)) free.push({ x: x + 0.5, y: y + 0.5 });
-      }
-    }
-    /** @param {Point} p */
-    const distance = (p) => Math.hypot(p.x - aim.x, p.y - aim.y);
-    const [goal] = free.sort((a, b) => distance(a) - distance(b));
-    this.#goal = goal && this.session.walkTo(goal, WALK_SPEED) ? goal : null;
+    this.#walker.walkTo(aim);
   }
 
   frame() {
     const now = performance.now();
     const { ctx, canvas } = this.#stage;
     const renderer = this.#stage.prepare(this.session.map);
+    this.#showArt(renderer, now);
+    this.#walker.update(now);
     if (!renderer) return darken(ctx, 0.2); // frame by frame, until the next map has loaded
     if (!this.drawn) this.#arrivedAt = now;
 
@@ -124,9 +119,10 @@ export class Game {
    * @param {MapRenderer} renderer
    */
   #markGoal(ctx, view, { projection }) {
-    if (!this.#goal || !this.session.walking) return;
+    const { goal } = this.#walker;
+    if (!goal) return;
     ctx.beginPath();
-    trace(ctx, view, projection.outline(Math.floor(this.#goal.x), Math.floor(this.#goal.y)));
+    trace(ctx, view, projection.outline(Math.floor(goal.x), Math.floor(goal.y)));
     Object.assign(ctx, { lineWidth: 2 * devicePixelRatio, lineCap: "square", strokeStyle: "#ffffffb0" }).stroke();
   }
 

@@ -1,27 +1,33 @@
-/** @import { Account, Character, Client } from "../sdk/client.js" */
+/** @import { Character, Client } from "../sdk/client.js" */
 /** @import { CharacterSheet } from "../render/characters.js" */
-import { Problem } from "../sdk/everacre.js";
+/** @import { Player } from "./memory.js" */
+import { Card } from "./card.js";
 import { counted, element, find } from "./dom.js";
-import { browserMemory, tabMemory } from "./memory.js";
+import { isProblem, Login } from "./login.js";
+import { browserMemory, isInAnotherTab, markPlaying, tabMemory } from "./memory.js";
 
-const GUEST_NAMES =
-  "Alder Aster Birch Briar Cedar Clover Fern Finch Heath Holly Ivy Lark Moss Poppy Reed Robin Rowan Sage Sorrel Willow".split(
-    " ",
-  );
-const NAME_ATTEMPTS = 5;
+const LOGGED_OUT = "You were logged out, as happens when the password is changed somewhere else. Log in again.";
+const UNKNOWN_GUEST = "The server does not know this guest. One who stays away for long is deleted.";
 
-/** The card on which a player logs in and picks a realm and a character. */
+/** @type {(selector: string) => HTMLInputElement} */
+const field = (selector) => find(selector, HTMLInputElement);
+
+/** @type {(player: Player) => string} */
+const nameOf = (player) => player.name ?? "a guest";
+
+const knownGuests = () => browserMemory.all().filter(({ guest, refused }) => guest && !refused);
+
+/** The steps by which a player logs in and picks a realm and a character. */
 export class Lobby {
   #client;
+  #login;
   #sheet;
   #play;
-  /** @type {Account | null} */
-  #account = null;
+  #card = new Card();
   #registering = false;
-  #root = find("#lobby");
-  #error = find("#lobby-error");
+  #stopPlaying = () => {};
   #realms = find("#realms", HTMLSelectElement);
-  #password = find("#account-password", HTMLInputElement);
+  #keptGuest = find("#kept-guest", HTMLSelectElement);
 
   /**
    * @param {Client} client
@@ -30,43 +36,40 @@ export class Lobby {
    */
   constructor(client, sheet, play) {
     this.#client = client;
+    this.#login = new Login(client);
     this.#sheet = sheet;
     this.#play = play;
 
-    const characterName = find("#character-name", HTMLInputElement);
-    this.#on("#play-guest", "click", () => this.#playAsGuest());
-    this.#on("#resume", "click", () => this.#resume(browserMemory.read()).then(() => this.#showRoster()));
+    this.#on("#play-guest", "click", () => this.#playAsNewGuest());
     this.#on("#show-login", "click", async () => this.#showCredentials(false));
     this.#on("#show-register", "click", async () => this.#showCredentials(true));
     this.#on("#keep-guest", "click", async () => this.#showCredentials(true));
-    this.#on("#credentials-back", "click", () => this.#showStart());
-    this.#on("#credentials form", "submit", async () => {
-      const name = find("#account-name", HTMLInputElement).value;
-      const password = this.#password.value;
-      this.#account = await (this.#registering ? client.register(name, password) : client.logIn(name, password));
-      this.#password.value = "";
-      await this.#showRoster();
+    this.#on("#credentials .back", "click", () => this.#showStart());
+    this.#on("#credentials form", "submit", () => this.#submitCredentials());
+    this.#on("#show-password", "click", async () => {
+      this.#card.show("password");
+      field("#password-owner").value = this.#login.account?.name ?? ""; // for a password manager
     });
+    this.#on("#password .back", "click", () => this.#showStart());
+    this.#on("#password form", "submit", () => this.#changePassword());
     this.#on("#realms", "change", () => {
       client.realm = this.#realms.value;
       return this.#showRoster();
     });
     this.#on("#roster form", "submit", async () => {
-      const character = await client.createCharacter(characterName.value);
-      characterName.value = "";
+      const character = await client.createCharacter(field("#character-name").value);
+      field("#character-name").value = "";
       await this.#showRoster();
       await this.#enter(character);
     });
     this.#on("#log-out", "click", async () => {
-      // A guest has no password to come back with, so its session is kept.
-      if (!this.#account?.guest) await client.logOut();
-      this.#forget(!this.#account?.guest);
-      await this.#showStart();
+      await this.#login.logOut();
+      this.#showWelcome();
     });
   }
 
   get visible() {
-    return !this.#root.hidden;
+    return this.#card.step !== "";
   }
 
   /**
@@ -75,24 +78,35 @@ export class Lobby {
    */
   start(asGuest) {
     return this.#attempt(async () => {
-      const memory = tabMemory.read();
+      const own = tabMemory.read();
+      const player = own ?? (asGuest ? knownGuests().find((guest) => !isInAnotherTab(guest)) : undefined);
       try {
-        if (memory.token) await this.#resume(memory);
+        if (player) await this.#login.resume(player);
       } catch (error) {
-        if (!isLoggedOut(error)) throw error;
-        this.#forget(true); // as after the server got a new database
+        if (!asGuest || !isProblem(error, "logged_out")) throw error;
+        this.#login.refused(); // as after the server got a new database
       }
-      const characters = this.#account && memory.character ? await this.#client.characters() : [];
-      const last = characters.find(({ id }) => id === memory.character);
-      await (last ? this.#enter(last) : asGuest ? this.#playAsGuest() : this.#showStart());
+      if (!player || !this.#login.account) return asGuest ? this.#playAsNewGuest() : this.#showWelcome();
+      if (asGuest || player.character) return this.#enterLast(player);
+      return this.#showRoster();
     });
   }
 
   /** @param {Error} [reason] why the player left the world, unless by choice */
-  async comeBack(reason) {
-    this.#remember();
-    await this.#attempt(() => this.#showStart());
-    if (reason) this.#report(reason);
+  comeBack(reason) {
+    this.#stopPlaying();
+    this.#login.remember();
+    return this.#attempt(async () => {
+      try {
+        // The login may have ended with the session, or another tab may have registered this guest.
+        await this.#login.resume({ token: this.#client.token, realm: this.#client.realm });
+        await this.#showRoster();
+      } catch (error) {
+        if (!reason || isProblem(reason, "logged_out")) throw error;
+        if (isProblem(error, "logged_out")) this.#showLoggedOut();
+      }
+      if (reason) throw reason;
+    });
   }
 
   /**
@@ -108,59 +122,120 @@ export class Lobby {
   }
 
   /**
-   * Runs an action with the card locked, and shows why if it fails.
+   * Runs an action, and shows why if it fails.
    * @param {() => Promise<void>} action
    */
-  async #attempt(action) {
-    const steps = this.#root.querySelectorAll("fieldset");
-    this.#error.hidden = true;
-    steps.forEach((step) => (step.disabled = true));
-    try {
-      await action();
-    } catch (error) {
-      if (isLoggedOut(error)) this.#forget(true);
-      if (this.#root.hidden || isLoggedOut(error)) this.#showWelcome();
-      this.#report(error);
-    }
-    steps.forEach((step) => (step.disabled = false));
-    /** @type {HTMLElement | null} */ (this.#root.querySelector("fieldset:not([hidden]) :is(input, button)"))?.focus();
+  #attempt(action) {
+    return this.#card.lockedFor(async () => {
+      try {
+        await action();
+      } catch (error) {
+        if (isProblem(error, "logged_out")) return this.#showLoggedOut();
+        if (this.#card.step === "" || this.#card.step === "welcome") this.#showWelcome();
+        this.#card.report(error);
+      }
+    });
   }
 
-  /** @param {unknown} error */
-  #report(error) {
-    // A fetch that fails says no more than "Failed to fetch".
-    if (error instanceof TypeError) console.error(error);
-    this.#error.textContent =
-      error instanceof Error && !(error instanceof TypeError) ? error.message : "The server cannot be reached.";
-    this.#error.hidden = false;
-  }
-
-  /** @param {string} id */
-  #show(id) {
-    this.#root.hidden = false;
-    this.#root.querySelectorAll("fieldset").forEach((step) => (step.hidden = step.id !== id));
+  #showLoggedOut() {
+    const guest = browserMemory.find(this.#client.token)?.guest;
+    this.#login.refused();
+    this.#showWelcome();
+    this.#card.report(new Error(guest ? UNKNOWN_GUEST : LOGGED_OUT));
   }
 
   async #showStart() {
-    if (this.#account) await this.#showRoster();
+    if (this.#login.account) await this.#showRoster();
     else this.#showWelcome();
   }
 
   #showWelcome() {
-    const { token, name } = browserMemory.read();
-    Object.assign(find("#resume"), { hidden: !token, textContent: `Continue as ${name}` });
-    this.#show("welcome");
+    this.#login.drop();
+    const players = browserMemory.all();
+    const returning = players.some(({ refused }) => !refused);
+    find("#known").replaceChildren(...players.map((player, i) => this.#playerRow(player, returning && i === 0)));
+    find("#known").hidden = players.length === 0;
+    Object.assign(find("#play-guest"), {
+      className: returning ? "" : "primary",
+      textContent: returning ? "Play as a new guest" : "Play as a guest",
+    });
+    this.#card.show("welcome");
+  }
+
+  /**
+   * @param {Player} player
+   * @param {boolean} isDefault
+   */
+  #playerRow(player, isDefault) {
+    const name = nameOf(player);
+    const resume = async () => {
+      await this.#login.resume(player);
+      await (player.guest ? this.#enterLast(player) : this.#showRoster());
+    };
+    const forget = async () => {
+      if (confirm(`Forget ${name}? A guest has no other way back.`)) browserMemory.forget(player.token);
+      this.#showWelcome();
+    };
+    const button = element(
+      "button",
+      { className: isDefault ? "resume primary" : "resume", onclick: () => this.#attempt(resume) },
+      "Continue as ",
+      element("bdi", {}, name),
+    );
+    if (player.refused) button.append(element("small", {}, "unknown to the server when last tried"));
+    const row = element("li", {}, button);
+    if (player.guest) row.append(this.#crossButton(`Forget ${name}`, forget));
+    return row;
   }
 
   /** @param {boolean} registering */
   #showCredentials(registering) {
     this.#registering = registering;
-    this.#password.autocomplete = registering ? "new-password" : "current-password";
+    field("#account-password").autocomplete = registering ? "new-password" : "current-password";
     find("#credentials-submit").textContent = registering ? "Register" : "Log in";
-    this.#show("credentials");
+    this.#card.show("credentials");
+
+    // A guest who is logged in is the one that registers. Otherwise the browser's guests are offered.
+    const guests = registering && !this.#login.account ? knownGuests() : [];
+    find("#keeping").hidden = guests.length === 0;
+    this.#keptGuest.replaceChildren(
+      ...guests.map((guest) => element("option", { value: guest.token }, nameOf(guest))),
+      element("option", { value: "" }, "None: start with no character"),
+    );
+  }
+
+  async #submitCredentials() {
+    const name = field("#account-name").value;
+    const password = field("#account-password").value;
+    const guestToken = this.#login.account ? this.#client.token : this.#keptGuest.value;
+    await (this.#registering ? this.#login.register(name, password, guestToken) : this.#login.logIn(name, password));
+    await this.#showRoster();
+  }
+
+  async #changePassword() {
+    try {
+      await this.#client.changePassword(field("#old-password").value, field("#new-password").value);
+    } catch (error) {
+      throw isProblem(error, "wrong_login") ? new Error("The current password is wrong.") : error;
+    }
+    this.#card.announce("Your password is changed, and your other logins have ended.");
+    await this.#showRoster();
   }
 
   async #showRoster() {
+    const client = this.#client;
+    const { account } = this.#login;
+    await this.#listRealms();
+    find("#keep-guest").hidden = !account?.guest;
+    find("#show-password").hidden = Boolean(account?.guest);
+    find("#log-out").textContent = account?.guest ? "Back" : `Log out ${account?.name}`;
+    find("#characters").replaceChildren();
+    this.#login.remember();
+    this.#card.show("roster"); // before the realm is asked, so that another can be picked if it is down
+    find("#characters").replaceChildren(...(await client.characters()).map((character) => this.#characterRow(character)));
+  }
+
+  async #listRealms() {
     const client = this.#client;
     const realms = await client.realms();
     if (!realms.some(({ name }) => name === client.realm)) client.realm = realms[0]?.name ?? "";
@@ -168,16 +243,10 @@ export class Lobby {
       ...realms.map(({ name, players }) => element("option", { value: name }, `${name} · ${counted(players, "player")}`)),
     );
     this.#realms.value = client.realm;
-    find("#keep-guest").hidden = !this.#account?.guest;
-    find("#log-out").textContent = this.#account?.guest ? "Back" : `Log out ${this.#account?.name}`;
-    find("#characters").replaceChildren();
-    this.#remember();
-    this.#show("roster"); // before the realm is asked, so that another can be picked if it is down
-    find("#characters").replaceChildren(...(await client.characters()).map((character) => this.#row(character)));
   }
 
   /** @param {Character} character */
-  #row(character) {
+  #characterRow(character) {
     const { id, name, map } = character;
     const remove = async () => {
       if (!confirm(`Delete ${name} for good?`)) return;
@@ -193,59 +262,41 @@ export class Lobby {
         this.#sheet.portrait(id),
         element("span", {}, name, element("small", {}, map)),
       ),
-      element("button", { className: "delete", ariaLabel: `Delete ${name}`, onclick: () => this.#attempt(remove) }, "✕"),
+      this.#crossButton(`Delete ${name}`, remove),
     );
   }
 
-  /** @param {{token?: string, realm?: string}} memory */
-  async #resume({ token = "", realm = "" }) {
-    Object.assign(this.#client, { token, realm });
-    this.#account = await this.#client.account();
+  /**
+   * @param {string} label
+   * @param {() => Promise<void>} action
+   */
+  #crossButton(label, action) {
+    return element("button", { className: "delete", ariaLabel: label, onclick: () => this.#attempt(action) }, "✕");
   }
 
-  async #playAsGuest() {
-    this.#account ??= await this.#client.guest();
-    await this.#enter((await this.#client.characters())[0] ?? (await this.#createAnyCharacter()));
+  async #playAsNewGuest() {
+    await this.#login.asNewGuest();
+    await this.#enter(await this.#login.createAnyCharacter());
   }
 
-  async #createAnyCharacter() {
-    /** @param {number} count */
-    const pick = (count) => Math.floor(Math.random() * count);
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.#client.createCharacter(`${GUEST_NAMES[pick(GUEST_NAMES.length)]}${pick(10 ** (attempt + 1))}`);
-      } catch (error) {
-        if (attempt === NAME_ATTEMPTS || !(error instanceof Problem && error.code === "name_taken")) throw error;
-      }
-    }
+  /** @param {Player} player who is logged in */
+  async #enterLast(player) {
+    const { realm } = this.#client;
+    await this.#listRealms();
+    // Its realm is offline, and the same id in another is another character.
+    if (realm && realm !== this.#client.realm) return this.#showRoster();
+    const characters = await this.#client.characters();
+    const last = characters.find(({ id }) => id === player.character);
+    if (last) return this.#enter(last);
+    if (!this.#login.account?.guest || characters.length > 1) return this.#showRoster();
+    return this.#enter(characters[0] ?? (await this.#login.createAnyCharacter()));
   }
 
   /** @param {Character} character */
   async #enter(character) {
     await this.#play(character.id);
-    this.#remember(character);
-    this.#root.hidden = true;
-  }
-
-  /** @param {Character} [character] the one that is in the world */
-  #remember(character) {
-    const { token, realm } = this.#client;
-    const guest = this.#account?.guest;
-    const kept = browserMemory.read();
-    const name = guest ? (character?.name ?? (kept.token === token ? kept.name : "a guest")) : this.#account?.name;
-    tabMemory.write({ token, realm, character: character?.id });
-    if (!guest || !kept.token || kept.guest) browserMemory.write({ token, realm, name, guest });
-  }
-
-  /** @param {boolean} everywhere */
-  #forget(everywhere) {
-    const { token } = browserMemory.read();
-    if (everywhere && (token === this.#client.token || token === tabMemory.read().token)) browserMemory.write({});
-    tabMemory.write({});
-    this.#client.token = "";
-    this.#account = null;
+    this.#login.remember(character);
+    this.#stopPlaying = markPlaying(this.#client.token);
+    this.#card.show("");
   }
 }
-
-/** @type {(error: unknown) => boolean} */
-const isLoggedOut = (error) => error instanceof Problem && error.code === "logged_out";

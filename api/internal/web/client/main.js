@@ -6,9 +6,11 @@ import { find } from "./dom.js";
 import { Game } from "./game.js";
 import { Lobby } from "./lobby.js";
 
+const RETRY_MS = 2000;
+
 const client = new Client(new URL(".", location.href));
 const stage = new Stage(find("#world", HTMLCanvasElement));
-const sheet = await CharacterSheet.load();
+const sheet = await loadSheet();
 const drawBackdrop = backdrop(client, stage);
 
 /** @type {Game | null} */
@@ -23,6 +25,18 @@ const lobby = new Lobby(client, sheet, async (character) => {
     lobby.comeBack(session.error);
   });
 });
+
+/** Nothing can be shown without it, and the page says that it waits. */
+async function loadSheet() {
+  for (;;) {
+    try {
+      return await CharacterSheet.load();
+    } catch (error) {
+      console.warn("The people's picture could not be loaded, and will be tried again.", error);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
 
 /** @param {Game | null} next */
 function setGame(next) {

@@ -1,7 +1,11 @@
 /** @import { Session } from "../sdk/everacre.js" */
+/** @import { MapRenderer } from "../render/map.js" */
+/** @import { Stage } from "../render/stage.js" */
 import { counted, find, setText } from "./dom.js";
 
 const NOTICE_MS = 5000;
+/** A map that loads sooner than this needs no word. */
+const LOADING_MS = 1000;
 
 /**
  * Keeps the words around the world's picture true: the map, the company, the
@@ -51,4 +55,23 @@ export function showStatus(session) {
   });
   notice.hidden = true;
   refresh();
+}
+
+/**
+ * Says why the map's picture is absent or has gaps.
+ * @param {Stage} stage
+ * @returns {(renderer: MapRenderer | null, now: number) => void} call it in each frame
+ */
+export function showArtStatus(stage) {
+  const line = find("#art");
+  let drawnAt = performance.now();
+  return (renderer, now) => {
+    if (renderer) drawnAt = now;
+    let text = "";
+    if (stage.failing) text = "Some of this map's pictures could not be loaded. Trying again…";
+    else if (renderer?.art.undecodable) text = "This browser cannot show some of this map's pictures.";
+    else if (now - drawnAt > LOADING_MS) text = "Loading the map…";
+    setText(line, text);
+    if (line.hidden !== (text === "")) line.hidden = text === "";
+  };
 }

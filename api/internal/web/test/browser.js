@@ -28,13 +28,37 @@ export async function openPage(t, browser, url, options) {
   context.setDefaultTimeout(PATIENCE);
   const page = await context.newPage();
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("console", (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
+  context.on("weberror", (fault) => faults.push(fault.error().stack));
+  context.on("console", (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()));
   t.after(() => context.close());
   t.after(() => assert.deepEqual(faults, []));
   await page.goto(url);
   return page;
 }
+
+/** Opens another tab in a page's browser profile. */
+export async function openTab(page, url) {
+  const tab = await page.context().newPage();
+  await tab.goto(url);
+  return tab;
+}
+
+/** Clicks the button of a name. */
+export const press = (page, name) => page.getByRole("button", { name }).click();
+
+/** Fills in the form that registers or logs in, and presses its button. */
+export async function submitAccount(page, button, name, password) {
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByLabel("Password", { exact: true }).fill(password);
+  await press(page, button);
+}
+
+/** The id and name of a page's player. */
+export const playerOf = (page) =>
+  page.evaluate(() => {
+    const { id, entities } = window.everacre.session;
+    return { id, name: entities.get(id).name };
+  });
 
 /** Waits until the client at / has drawn the world. */
 export const inWorld = (page) => until(page, "the world is drawn", () => Boolean(window.everacre?.game?.drawn));

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -32,13 +32,26 @@ export class Server {
    * Starts a command that prints a link, on free loopback ports.
    * @param t whose `after` stops it
    */
-  static async start(t, ...args) {
+  static start(t, ...args) {
+    return Server.#start(t, args.length > 0 ? args : ["serve"], () => {});
+  }
+
+  /** Serves the maps that `fill` puts into the folder that it is given. */
+  static startWith(t, fill) {
+    return Server.#start(t, ["serve"], (server) => {
+      mkdirSync(server.world);
+      fill(server.world);
+    });
+  }
+
+  static async #start(t, args, prepare) {
     const server = new Server();
-    server.args = args.length > 0 ? args : ["serve"];
+    server.args = args;
     t.after(async () => {
       await server.stop("SIGKILL");
       rmSync(server.home, { recursive: true });
     });
+    prepare(server);
     await server.run();
     return server;
   }

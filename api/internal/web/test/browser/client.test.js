@@ -1,16 +1,11 @@
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
 import test, { after } from "node:test";
-import { colorAt, inWorld, LAN_HOST, launch, onScreen, openGuest, openPage, PHONE, positionOf, until } from "../browser.js";
+import { colorAt, inWorld, launch, onScreen, openGuest, openPage, PHONE, positionOf, submitAccount, until } from "../browser.js";
+import { isWater, playThroughASave, WATER } from "../saving.js";
 import { eventually, Server } from "../server.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-/** A tile of the starter world's terrain: open water. */
-const WATER = 137;
-const isWater = ([red, , blue]) => blue > red + 60;
 
 const arrivesAt = (page, x, y) =>
   eventually(`the player stands at ${x}, ${y}`, async () => {
@@ -22,40 +17,9 @@ async function clickTo(page, x, y) {
   await page.mouse.click(...(await onScreen(page, x, y)));
 }
 
-/** Collects the zones that the server sends to a page. */
-function countZones(page) {
-  const replies = [];
-  page.on("response", (response) => response.url().endsWith("/v1/sync") && replies.push(response.json()));
-  return async () => (await Promise.all(replies.splice(0))).flatMap((reply) => reply.zones.map((zone) => zone.kind));
-}
-
-test("a save changes the pixels, by a diff, and a reload fetches no zone again", async (t) => {
+test("a guest walks and chats, a save changes the pixels, and a reload fetches no zone again", async (t) => {
   const server = await Server.start(t);
-  // On such an address a browser withholds crypto.subtle.
-  const page = await openPage(t, browser, "about:blank");
-  const zonesSent = countZones(page);
-  await page.goto(`${server.url.replace("127.0.0.1", LAN_HOST)}/?guest`);
-  await inWorld(page);
-  assert.equal(await page.evaluate(() => typeof crypto.subtle), "undefined");
-  assert.deepEqual(await zonesSent(), Array(4).fill("snapshot"));
-
-  assert.ok(!isWater(await colorAt(page, 29.5, 29.5)));
-  server.setCell("village", "Over", 29, 29, WATER);
-  await eventually("the new tile shows", async () => isWater(await colorAt(page, 29.5, 29.5)));
-  assert.deepEqual(await zonesSent(), ["diff"]);
-  assert.match(await page.textContent("#notice"), /revision 2 · 1 zone changed/);
-
-  const id = await page.evaluate(() => window.everacre.session.id);
-  await page.reload();
-  await inWorld(page);
-  await eventually("the new tile shows again", async () => isWater(await colorAt(page, 29.5, 29.5)));
-  assert.deepEqual(await zonesSent(), []);
-  assert.equal(await page.evaluate(() => window.everacre.session.id), id);
-
-  // A repainted tileset changes no zone.
-  copyFileSync(join(server.world, "tilesets/buildings.png"), join(server.world, "tilesets/terrain.png"));
-  await eventually("the new art shows", async () => !isWater(await colorAt(page, 29.5, 29.5)));
-  assert.deepEqual(await zonesSent(), []);
+  await playThroughASave(await openPage(t, browser, "about:blank"), server);
 });
 
 test("a restart of the server is survived", async (t) => {
@@ -84,11 +48,7 @@ test("a player registers, and names and chat full of HTML stay text", async (t) 
   const server = await Server.start(t);
   const listener = await openGuest(t, browser, server.url);
   const page = await openPage(t, browser, server.url);
-  const submit = async (button, password) => {
-    await page.getByLabel("Name", { exact: true }).fill(NAME);
-    await page.getByLabel("Password").fill(password);
-    await page.getByRole("button", { name: button }).click();
-  };
+  const submit = (button, password) => submitAccount(page, button, NAME, password);
   await page.getByRole("button", { name: "Register" }).click();
   await submit("Register", "long enough");
   await page.getByPlaceholder("New character").fill(NAME);

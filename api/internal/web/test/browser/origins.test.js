@@ -40,7 +40,7 @@ test("a gateway's page plays in the realm that is picked", async (t) => {
   const page = await openPage(t, browser, gateway.url);
   await page.getByRole("button", { name: "Register" }).click();
   await page.getByLabel("Name", { exact: true }).fill("Ada");
-  await page.getByLabel("Password").fill("long enough");
+  await page.getByLabel("Password", { exact: true }).fill("long enough");
   await page.keyboard.press("Enter");
   await page.getByLabel("Realm").selectOption("south");
   await page.getByPlaceholder("New character").fill("Ada");
