@@ -87,7 +87,7 @@ func (g *Gateway) SetBan(_ context.Context, account string, ban *store.Ban) erro
 func (g *Gateway) setBan(account string, ban *store.Ban, keepLonger bool) error {
 	err := g.Store.EditAccount(account, func(a *store.Account) (*store.Notice, error) {
 		if keepLonger && a.Ban.Holds(g.Now()) && shortens(ban, a.Ban) {
-			return nil, body.Problemf(http.StatusConflict, "already_banned", "a longer ban stands; %s", describeBan(a.Ban))
+			return nil, alreadyBanned(a.Ban)
 		}
 		a.Ban = ban
 		return &store.Notice{At: g.Now(), Ban: ban}, nil
@@ -108,6 +108,14 @@ func shortens(ban, old *store.Ban) bool {
 		return true
 	}
 	return !ban.Until.IsZero() && old.Holds(ban.Until)
+}
+
+func alreadyBanned(ban *store.Ban) error {
+	longer := "a longer ban stands"
+	if ban.Until.IsZero() {
+		longer += ", with no end"
+	}
+	return body.Problemf(http.StatusConflict, "already_banned", "%s; %s", longer, describeBan(ban))
 }
 
 func refuseBanned(ban *store.Ban, now time.Time) error {

@@ -12,6 +12,7 @@ import { Poll } from "./poll.js";
  * @property {number} revision
  * @property {string} time
  * @property {number} [rollback_of]
+ * @property {string} [renamed_from]
  * @property {number} zones
  * @property {number} tiles
  * @property {number} solids
@@ -24,11 +25,16 @@ import { Poll } from "./poll.js";
 const REFRESH_MS = 3000;
 
 /** @param {Revision} revision */
-function describe({ revision, rollback_of: restored, zones, tiles, solids, entities, layout }) {
+function describe({ revision, rollback_of: restored, renamed_from: oldName, zones, tiles, solids, entities, layout }) {
   if (revision === 1) return `First published, with ${counted(zones, "zone")}`;
   const counts = Object.entries({ tile: tiles, "collision cell": solids, object: entities }).filter(([, count]) => count > 0);
   const cells = counts.map(([noun, count]) => counted(count, noun)).join(", ");
-  const parts = [restored && `Back to revision ${restored}`, zones && `${cells || "Changes"} in ${counted(zones, "zone")}`, layout && "Layout"];
+  const parts = [
+    oldName && `Renamed from ${oldName}`,
+    restored && `Back to revision ${restored}`,
+    zones && `${cells || "Changes"} in ${counted(zones, "zone")}`,
+    layout && "Layout",
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 

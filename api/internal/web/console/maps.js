@@ -49,7 +49,7 @@ export class MapsPage {
           link.ariaCurrent = String(name === this.#name);
           badge.hidden = players === 0;
           setText(badge, whole(players));
-          setText(about, [title, revision ? `revision ${revision}` : "instance"].filter(Boolean).join(" · "));
+          setText(about, [title, revision ? `revision ${revision}` : "instance"].filter(Boolean).join("\n"));
         },
       };
     },

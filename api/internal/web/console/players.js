@@ -7,16 +7,21 @@ import { MODERATED, moderationButtons } from "./moderation.js";
 import { findOffline } from "./offline.js";
 import { Poll } from "./poll.js";
 
+const MAX_FOLLOWED = 10;
+
 /** Listing players takes time from the tick, so a longer list is asked for less often. */
 const refreshAfter = (/** @type {number} */ players) => 1000 + players / 2;
 
 /**
  * The ids of those whose names hold what is sought. When they change, so do the offline ones.
+ * A search that matches a crowd is not followed, since it would be repeated without end.
  * @param {Player[]} players
  */
 function matching(players) {
   const sought = fold(find("#player-search", HTMLInputElement).value.trim());
-  return sought && String(players.filter(({ name }) => fold(name).includes(sought)).map(({ id }) => id));
+  if (!sought || find("#page-players").hidden) return "";
+  const found = players.filter(({ name }) => fold(name).includes(sought));
+  return found.length > MAX_FOLLOWED ? "" : String(found.map(({ id }) => id));
 }
 
 /**
