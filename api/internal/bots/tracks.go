@@ -2,15 +2,9 @@ package bots
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/move"
@@ -58,52 +52,6 @@ func ReadTracks(file io.Reader) (Moves, error) {
 		r.index = random.IntN(len(r.track))
 		return r, r.fit(bounds, start)
 	}, nil
-}
-
-func readSamples(data []byte) (tracks [][]timedPoint, err error) {
-	rows := csv.NewReader(bytes.NewReader(data))
-	if i := bytes.IndexAny(data, ",;\t"); i >= 0 {
-		rows.Comma = rune(data[i])
-	}
-	rows.TrimLeadingSpace, rows.FieldsPerRecord = rows.Comma != '\t', -1
-	header, err := rows.Read()
-	var columns [4]int
-	for i, name := range [4]string{"track", "t", "x", "y"} {
-		columns[i] = slices.IndexFunc(header, func(h string) bool { return strings.EqualFold(strings.TrimSpace(h), name) })
-		if err != nil || columns[i] < 0 {
-			return nil, fmt.Errorf("line 1 names no column %q; it should be track,t,x,y", name)
-		}
-	}
-	numbers := map[string]int{}
-	for {
-		row, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			return tracks, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		line, _ := rows.FieldPos(0)
-		if strings.TrimSpace(strings.Join(row, "")) == "" {
-			continue
-		}
-		if len(row) != len(header) {
-			return nil, fmt.Errorf("line %d has %d fields, and the header has %d", line, len(row), len(header))
-		}
-		var v [3]float64
-		for i, column := range columns[1:] {
-			if v[i], err = strconv.ParseFloat(strings.TrimSpace(row[column]), 64); err != nil || !(math.Abs(v[i]) < 1e12) {
-				return nil, fmt.Errorf("line %d: %.40q is not a number like 12.5", line, row[column])
-			}
-		}
-		n, known := numbers[row[columns[0]]]
-		if !known {
-			n, numbers[row[columns[0]]], tracks = len(tracks), len(tracks), append(tracks, nil)
-		} else if v[0] <= tracks[n][len(tracks[n])-1].seconds {
-			return nil, fmt.Errorf("line %d: t does not rise within its track; sort the rows by t", line)
-		}
-		tracks[n] = append(tracks[n], timedPoint{v[0], move.Point{X: v[1], Y: v[2]}})
-	}
 }
 
 // resample returns a track's position at each tick.

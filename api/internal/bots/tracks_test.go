@@ -3,6 +3,7 @@ package bots
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -52,6 +53,21 @@ func TestTracksAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
+func TestTracksAsPeopleTypeThem(t *testing.T) {
+	want := [][]timedPoint{{{0, move.Point{X: 1, Y: 2}}, {1.5, move.Point{X: 3.125, Y: 4}}}}
+	for _, file := range []string{
+		"t,x,y,track\n0,1,2,a\n1.5,3.125,4,a \n",
+		"track\tt\tx\ty\n\u00a0a\t0\t1\t2\na \t1,5\t3,125\t4\n",
+		"track,t,x,y\ra,0,1,2\ra,1.5,3.125,4\r",
+		"sep=;\nSprints, day 1\n\ntrack;t;x;y\na;0;1;2\na;1,500;3,125;4\n",
+		"track,t,x,y\na,0,1,2\na,\"1,5\",\"3,125\",4\n",
+	} {
+		if tracks, err := readSamples([]byte(file)); err != nil || !reflect.DeepEqual(tracks, want) {
+			t.Errorf("%q gave %v, %v", file, tracks, err)
+		}
+	}
+}
+
 var badTracks = map[string]string{
 	"":                                  `no column "track"`,
 	"track,t,x,y\na,0,0\n":              "line 2 has 3 fields",
@@ -60,6 +76,11 @@ var badTracks = map[string]string{
 	"track,t,x,y\na,1,0,0\na,1,0,0\n":   "line 3: t does not rise",
 	"track,t,x,y\na,0,0,0\na,1e9,0,0\n": "t must be in seconds",
 	"track,t,x,y\na,0,0,0\n":            "no track lasts",
+
+	"Title\ntrack,t,x,y\na,0,?,1\n":           `line 3: "?"`,
+	"track,t,x,y\na,0,5,1,2\n":                "if a number has a decimal comma",
+	"track;t;x;y\na;0,5;1;2\na;1;1.234;2\n":   `line 3 has "1.234", but line 2 has "0,5"`,
+	"track,t,x,y\na,0,0,0\na,1,\"1,234\",0\n": `line 3: the comma in "1,234" may mark thousands`,
 }
 
 func TestBadTracksNameTheirFault(t *testing.T) {
