@@ -210,6 +210,13 @@ func TestLDtkTileRenderModes(t *testing.T) {
 	}
 }
 
+func TestAnLDtkEntityIsNotMovedByItsTilesetsGrid(t *testing.T) {
+	entity := instance("E", "Entities", `"entityInstances":[{"iid":"e","width":8,"height":8,"__tile":{"tilesetUid":7,"x":8,"w":8,"h":8}}]`)
+	m := files{"p.ldtk": project("Free", level("A", 0, entity))}.sound(t)["p/A"]
+	// Players add a tileset's offset to its tiles, but not to a crop.
+	equal(t, "look", entities(m)["e"].Look, map[string]any{"crop": map[string]any{"x": 8.0, "y": 0.0, "width": 8.0, "height": 8.0}})
+}
+
 func TestAlignmentOnAnIsometricMap(t *testing.T) {
 	all := caseFiles(t, "iso-alignment").flawless(t)
 	for name, want := range map[string]patch.Point{

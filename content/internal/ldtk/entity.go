@@ -79,8 +79,8 @@ func (t *reader) sprite(o *model.Object, e entity) {
 	if i := slices.IndexFunc(t.project.defs.Entities, func(d entityDef) bool { return d.UID == e.DefUID }); i >= 0 {
 		def = t.project.defs.Entities[i]
 	}
-	oneTile := area{float64(e.Tile.X), float64(e.Tile.Y), float64(set.TileWidth), float64(set.TileHeight)}
-	o.Look = def.look(e, oneTile)
+	// A tile of another size than the grid's has an offset that is meant for layers.
+	o.Look = def.look(e, e.Tile.W == t.grid && e.Tile.H == t.grid && set.TileWidth == t.grid)
 }
 
 func (t *reader) fields(at problem.Place, fields []field) (props map[string]any) {

@@ -20,11 +20,12 @@ func (a area) value() map[string]any {
 }
 
 // look says how an entity's picture is drawn, where that is not by stretching
-// oneTile over the entity. It returns nil for nothing to say.
-func (def entityDef) look(e entity, oneTile area) map[string]any {
+// one plain tile over the entity. It returns nil for nothing to say.
+func (def entityDef) look(e entity, plainTile bool) map[string]any {
 	look := map[string]any{}
 	bounds := area{width: e.Width, height: e.Height}
-	crop, box := area{oneTile.x, oneTile.y, float64(e.Tile.W), float64(e.Tile.H)}, bounds
+	picture := area{float64(e.Tile.X), float64(e.Tile.Y), float64(e.Tile.W), float64(e.Tile.H)}
+	crop, box := picture, bounds
 	if min(crop.width, crop.height, box.width, box.height) >= 1 {
 		scaleX, scaleY := box.width/crop.width, box.height/crop.height
 		switch def.TileRenderMode {
@@ -47,7 +48,7 @@ func (def entityDef) look(e entity, oneTile area) map[string]any {
 			}
 		}
 	}
-	if crop != oneTile {
+	if crop != picture || !plainTile {
 		look["crop"] = crop.value()
 	}
 	if box != bounds {

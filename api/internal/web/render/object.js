@@ -2,6 +2,7 @@
 /** @import { Scene } from "./scene.js" */
 import { Flip } from "../sdk/content.js";
 import { still } from "./art.js";
+import { sliced } from "./slices.js";
 import { Sprite } from "./sprite.js";
 import { textPicture } from "./text.js";
 
@@ -28,12 +29,15 @@ export function objectSprite({ layout, art, projection }, layer, object) {
   const unit = unitOf(layout);
   const width = (object.width ?? 0) * unit.x;
   const height = (object.height ?? 0) * unit.y;
-  const look = !tile
+  let look = !tile
     ? still(textPicture(style, width, height))
     : style.crop
       ? art.cutOut(tile, style.crop, layer.tint)
       : art.look(tile, layer.tint);
   if (!look) return null;
+  /** Where the picture goes, from the object's corner. */
+  const box = style.box ?? { x: 0, y: 0, width, height };
+  if (style.fill) look = still(sliced(look.frames[0], box.width, box.height, style.borders));
 
   const cos = Math.cos((rotation * Math.PI) / 180);
   const sin = Math.sin((rotation * Math.PI) / 180);
@@ -48,13 +52,13 @@ export function objectSprite({ layout, art, projection }, layer, object) {
   const y = object.y * unit.y + toFoot.y;
   const at = layout.stagger_axis ? { x, y } : projection.toPixel(x / unit.x, y / unit.y);
   const toMiddle = turned(
-    width / 2 - foot.x + (look.offset.x * width) / look.frames[0].width,
-    height / 2 - foot.y + (look.offset.y * height) / look.frames[0].height,
+    box.x + box.width / 2 - foot.x + (look.offset.x * box.width) / look.frames[0].width,
+    box.y + box.height / 2 - foot.y + (look.offset.y * box.height) / look.frames[0].height,
   );
 
-  const left = at.x + toMiddle.x - width / 2 + (layer.offset?.x ?? 0);
-  const top = at.y + toMiddle.y - height / 2 + (layer.offset?.y ?? 0);
-  const sprite = new Sprite(look, left, top, width, height);
+  const left = at.x + toMiddle.x - box.width / 2 + (layer.offset?.x ?? 0);
+  const top = at.y + toMiddle.y - box.height / 2 + (layer.offset?.y ?? 0);
+  const sprite = new Sprite(look, left, top, box.width, box.height);
   sprite.alpha = layer.opacity * (style.opacity ?? 1);
   sprite.flip = (tile?.flip ?? 0) & ~Flip.rotate;
   sprite.depth = at.y;

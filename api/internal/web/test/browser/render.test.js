@@ -64,6 +64,7 @@ async function picture({ layers, layout, objects = [], decals = [], time = 0, ac
 const tile = (index, flip = 0) => ({ tileset: 1, index, flip });
 const [MOTLEY, RED, BLUE, BLINKING, TALL] = [tile(0), tile(1), tile(2), tile(3), { tileset: 2, index: 0 }];
 const corner = (of, more) => ({ cells: { "0,0": of }, ...more });
+const thing = (object, size) => ({ layers: [{ kind: "objects" }], objects: [{ id: "1", layer: 0, x: 0, y: 0, tile: MOTLEY, ...object }], size });
 
 const CASES = {
   "no flip": [{ layers: [corner(MOTLEY)], size: [2, 2] }, "rg/by"],
@@ -85,6 +86,12 @@ const CASES = {
   "a decal": [{ layers: [corner(RED)], decals: [{ layer: 0, x: 0, y: 0, dx: 1, dy: 0, tile: BLUE, transparency: 0 }], size: [4, 1] }, "rbb."],
   "a stretched tile object": [{ layers: [{ kind: "objects" }], objects: [{ id: "1", layer: 0, x: 0, y: 1, width: 2, height: 1, tile: MOTLEY }] }, "..../..../rrgg/bbyy"],
   "a turned tile object": [{ layers: [{ kind: "objects" }], objects: [{ id: "1", layer: 0, x: 1, y: 0, width: 1, height: 1, rotation: 90, tile: MOTLEY }], size: [2, 2] }, "br/yg"],
+  "a picture beyond its object": [thing({ x: 1, y: 1, width: 0.5, height: 0.5, look: { box: { x: -1, y: -2, width: 2, height: 4 } } }), ".rg./.rg./.by./.by."],
+  "a picture that repeats over its object": [thing({ width: 1.5, height: 1.5, look: { fill: "repeat" } }), "rgr./byb./rgr./...."],
+  "a picture in nine slices": [
+    thing({ width: 3, height: 1.5, look: { crop: { x: 0, y: 0, width: 3, height: 2 }, fill: "nine_slice", borders: [1, 1, 0, 1] } }, [6, 4]),
+    "rggggr/byyyyr/byyyyr/......",
+  ],
   "a repeated image": [{ layers: [{ kind: "image", image: { asset: "small.png" }, repeat_x: true }], size: [8, 1] }, "rgrrbbrg"],
   "an actor between ground and foreground": [{ layers: [{ fill: RED }, corner(BLUE, { depth: "over" })], actorAt: 1 }, "bbrr/bbrr/wrrr/wrrr"],
   "an actor behind a tree": [{ layers: [{ depth: "fringe", cells: { "0,2": TALL } }], actorAt: 3, size: [2, 1] }, "gg"],
