@@ -95,6 +95,9 @@ func (c *census) readProjects(l *library, files []string) (rules []string) {
 			projects = append(projects, p)
 			adopt(path.Dir(file), p)
 		}
+		if c.projects.byFile[file].blank && l.folder.Find(file) != "" {
+			l.problems = append(l.problems, problem.Place{File: file}.Warning("save it again or delete it", "the project is empty, and so has no classes"))
+		}
 	}
 	for _, p := range projects {
 		for _, dir := range p.Folders {

@@ -48,6 +48,15 @@ func FuzzTemplate(f *testing.F) {
 	fuzzFile(f, "o.tx", `<template><tileset firstgid="1" source="coast.tsx"/><object gid="5"/></template>`, `{"object":{"point":true}}`)
 }
 
+func FuzzTiledProject(f *testing.F) {
+	fuzzFile(f, "g.tiled-project", `{"automappingRulesFile":"user.tmx"}`, `{"objectTypesFile":"o.tx","folders":["."]}`,
+		tiledProject(class("warp", "object", collides, `{"name":"a","type":"class","propertyType":"B","value":{"c":[{"type":"file","value":"x"}]}}`), class("B", "property")))
+}
+
+func FuzzRules(f *testing.F) {
+	fuzzFile(f, "rules.txt", "# a\n[b*]\nrules.txt\n..\\user.tmx\r\nuser.tmx")
+}
+
 func FuzzWorld(f *testing.F) {
 	fuzzFile(f, "w.world", `{"maps":[{"fileName":"user.tmx","x":1}],"patterns":[{"regexp":"(u)(s)","multiplierX":2}]}`)
 }

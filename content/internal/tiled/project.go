@@ -110,7 +110,7 @@ func (p *Project) class(name, use string) *node {
 // ListedRules returns the files that an automapping rules file names: rule
 // maps, and further rules files.
 func ListedRules(file string, data []byte) (listed []string) {
-	for line := range strings.Lines(string(text.UTF8(data))) {
+	for line := range strings.FieldsFuncSeq(string(text.UTF8(data)), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
 		comment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
 		filter := strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]")
