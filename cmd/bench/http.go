@@ -91,9 +91,10 @@ func (s *server) edit(ctx context.Context, tile int) (string, error) {
 
 // crowdFetches has 2,000 clients fetch one diff at once after each of some saves,
 // while as many players walk.
-func (b *bench) crowdFetches(ctx context.Context, name string) error {
-	const clients, saves = 2000, 3
-	l := spread(clients)
+func (b *bench) crowdFetches(ctx context.Context) (figures, error) {
+	const saves = 3
+	clients := b.scaled(2000)
+	l := spread(clients, overUDP)
 	var slowest time.Duration
 	l.during = func(ctx context.Context, s *server) error {
 		ctx, hangUp := context.WithCancel(ctx)
@@ -110,36 +111,36 @@ func (b *bench) crowdFetches(ctx context.Context, name string) error {
 		}
 		return err
 	}
-	measured, err := b.swarm(ctx, name, l)
+	f, measured, err := b.swarm(ctx, l)
 	if err == nil {
-		b.results.add(name, figures{"diffs": measured.growth("diffs_computed_total") / saves, "served": slowest.Seconds() * 1000})
+		f["diffs"], f["served"] = measured.growth("diffs_computed_total")/saves, slowest.Seconds()*1000
 	}
-	return err
+	return f, err
 }
 
 // readyDiff compares a diff that is already computed with an Echo route that
 // returns the same bytes. The two take turns.
-func (b *bench) readyDiff(ctx context.Context, name string) error {
+func (b *bench) readyDiff(ctx context.Context) (figures, error) {
 	const clients, each, turns = 16, 250, 20
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
 	s, err := b.serve(ctx, 64)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer s.stop()
 	path, editErr := s.edit(ctx, 2)
 	ours, err := connect(ctx, s.address, clients)
 	if err = errors.Join(editErr, err); err != nil {
-		return err
+		return nil, err
 	}
 	var diff strings.Builder
 	if err := fetch(ours[0], path, &diff); err != nil {
-		return err
+		return nil, err
 	}
 	child, err := startChild(ctx, "echo", diff.String())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer child.stop()
 	bare, err := connect(ctx, child.address, clients)
@@ -150,8 +151,7 @@ func (b *bench) readyDiff(ctx context.Context, name string) error {
 		oursTook, bareTook, err = oursTook+a, bareTook+b, errors.Join(oursErr, bareErr)
 	}
 	const requests = clients * each * turns
-	b.results.add(name, figures{"rate": requests / oursTook.Seconds(), "bare": requests / bareTook.Seconds(), "share": 100 * bareTook.Seconds() / oursTook.Seconds()})
-	return err
+	return figures{"rate": requests / oursTook.Seconds(), "bare": requests / bareTook.Seconds(), "share": 100 * bareTook.Seconds() / oursTook.Seconds()}, err
 }
 
 func serveBareEcho(ctx context.Context) error {

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -13,6 +14,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -24,7 +26,10 @@ type bench struct {
 	shared, scratch, binary string
 	measure                 time.Duration
 	profiles                string
-	results                 results
+	scale                   float64
+
+	running string // the job's name
+	results results
 }
 
 func main() {
@@ -35,6 +40,8 @@ func main() {
 		err = serveFloor(ctx)
 	case "echo":
 		err = serveBareEcho(ctx)
+	case "game":
+		err = serveGame(ctx)
 	default:
 		err = run(ctx)
 	}
@@ -49,16 +56,31 @@ func run(ctx context.Context) (err error) {
 	flag.StringVar(&b.shared, "shared", "../shared", "the folder with data/ and peers/")
 	flag.DurationVar(&b.measure, "measure", 8*time.Second, "how long each run is measured")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU profiles to this folder, which slows it a little")
-	runs := flag.Int("runs", 3, "how many times to run everything")
+	flag.Float64Var(&b.scale, "scale", 1, "the share of players and entities to use, to try the bench itself")
+	runs := flag.Int("runs", 3, "how many rounds to run")
+	onlyTargets := flag.Bool("targets", false, "run only the work that has a target, and its peers")
+	list := flag.Bool("list", false, "name the work that would run")
 	only := flag.String("only", "", "run only the work whose name matches this regular expression")
 	plot := flag.String("plot", "", "write the plot of cost against players to this SVG file")
 	soak := flag.Duration("soak", 0, "in place of the comparisons, watch a busy server for this long")
 	flag.Parse()
-	wanted, err := regexp.Compile(*only)
+	pattern, err := regexp.Compile(*only)
 	if err != nil {
 		return fmt.Errorf("-only: %w", err)
 	}
-	if *soak == 0 && wanted.MatchString("history") {
+	if *runs < 1 || !(b.scale > 0) {
+		return errors.New("-runs and -scale must be above 0")
+	}
+	wanted := func(name string) bool { return pattern.MatchString(name) && (!*onlyTargets || hasTarget(name)) }
+	if *list {
+		for _, j := range append(b.jobs(), job{name: "history"}) {
+			if wanted(j.name) {
+				fmt.Println(j.name)
+			}
+		}
+		return nil
+	}
+	if *soak == 0 && wanted("history") {
 		if err := benchHistory(ctx, os.Stdout, filepath.Join(b.shared, "data")); err != nil {
 			return err
 		}
@@ -74,52 +96,47 @@ func run(ctx context.Context) (err error) {
 	if *soak > 0 {
 		return b.soak(ctx, os.Stdout, *soak)
 	}
-	// Each round runs everything once, so that peers alternate with Everacre.
-	for round := 1; round <= *runs; round++ {
-		for _, job := range b.jobs() {
-			if !wanted.MatchString(job.name) {
-				continue
-			}
-			fmt.Fprintf(os.Stderr, "round %d of %d: %s\n", round, *runs, job.name)
-			if err := job.run(ctx, job.name); errors.Is(err, errors.ErrUnsupported) {
-				fmt.Fprintln(os.Stderr, "  skipped:", err)
-			} else if err != nil {
-				return fmt.Errorf("%s: %w", job.name, err)
-			}
-		}
+	jobs := slices.DeleteFunc(b.jobs(), func(j job) bool { return !wanted(j.name) })
+	if len(jobs) == 0 && !wanted("history") {
+		return fmt.Errorf("no work matches -only %q; -list names all", *only)
 	}
-	b.report(os.Stdout)
-	if *plot != "" {
+	err = b.runRounds(ctx, jobs, *runs)
+	b.report(os.Stdout, jobs)
+	if *plot != "" && err == nil {
 		return os.WriteFile(*plot, b.plot(), 0o644)
 	}
-	return nil
+	return err
 }
 
-type job struct {
-	name string
-	run  func(ctx context.Context, name string) error
-}
-
-// sparseCounts are the players in the runs of one density.
-var sparseCounts = []int{1000, 3000, 10_000}
-
-func sparseName(players int) string { return fmt.Sprint(players, " spread") }
-
-func (b *bench) jobs() (jobs []job) {
-	dense := func(players int, label, moves string, variants ...string) {
-		name := fmt.Sprint(players, " ", label)
-		jobs = append(jobs, job{name, b.live(load{players: players, side: 64, moves: moves, dense: true})})
-		for _, variant := range variants {
-			jobs = append(jobs, job{name + " colyseus " + variant, b.colyseus(players, moves, variant)})
+// runRounds runs each job once in a round, so that peers alternate with Everacre.
+// It goes on after a failure, so that the other figures are not lost.
+func (b *bench) runRounds(ctx context.Context, jobs []job, rounds int) (failures error) {
+	lastRound := rounds
+	for _, j := range jobs {
+		lastRound = max(lastRound, j.runs)
+	}
+	for round := 1; round <= lastRound; round++ {
+		for _, j := range jobs {
+			runs := cmp.Or(j.runs, rounds)
+			if round > runs {
+				continue
+			}
+			fmt.Fprintf(os.Stderr, "run %d of %d: %s\n", round, runs, j.name)
+			began := time.Now()
+			b.running = j.name
+			switch f, err := j.run(ctx); {
+			case ctx.Err() != nil:
+				return errors.Join(failures, ctx.Err())
+			case errors.Is(err, errors.ErrUnsupported):
+				fmt.Fprintln(os.Stderr, "  skipped:", err)
+			case err != nil:
+				fmt.Fprintln(os.Stderr, "  failed:", err)
+				failures = errors.Join(failures, fmt.Errorf("%s: %w", j.name, err))
+			default:
+				fmt.Fprintf(os.Stderr, "  in %.0f s: %s\n", time.Since(began).Seconds(), f)
+				b.results.add(j.name, f)
+			}
 		}
 	}
-	dense(500, "idle", "idle")
-	dense(500, "walk", "walk", "reckon", "stream")
-	dense(500, "curve", "curve", "reckon", "stream")
-	dense(500, "sprints", filepath.Join(b.shared, "data", "movement", "sprints.csv"))
-	dense(2000, "walk", "walk", "reckon")
-	for _, players := range sparseCounts {
-		jobs = append(jobs, job{sparseName(players), b.live(spread(players))})
-	}
-	return append(jobs, job{"2000 fetch", b.crowdFetches}, job{"ready diff", b.readyDiff})
+	return failures
 }

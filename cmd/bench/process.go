@@ -66,8 +66,10 @@ type usage struct {
 	cpu time.Duration
 }
 
-func (p *process) usage() (usage, error) {
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", p.command.Process.Pid))
+func (p *process) usage() (usage, error) { return usageOf(p.command.Process.Pid) }
+
+func usageOf(pid int) (usage, error) {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	if err != nil {
 		return usage{}, fmt.Errorf("reading a process's CPU time needs Linux: %w", errors.ErrUnsupported)
 	}

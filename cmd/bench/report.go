@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -24,25 +25,34 @@ func (r results) add(work string, f figures) {
 	}
 }
 
-func (r results) median(work, figure string) float64 {
-	values := slices.Sorted(slices.Values(r[work][figure]))
+func (f figures) String() string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		parts = append(parts, name+" "+short(f[name]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (r results) median(work, figure string) float64 { return median(r[work][figure]) }
+
+func median(values []float64) float64 {
 	if len(values) == 0 {
 		return math.NaN()
 	}
+	values = slices.Sorted(slices.Values(values))
 	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
 }
 
-// cell shows a figure's median, and its spread if that shows in three digits.
-func (r results) cell(work, figure string) string {
-	values := r[work][figure]
+// withSpread shows a median, and the spread if that shows in three digits.
+func withSpread(values []float64) string {
 	if len(values) == 0 {
 		return "-"
 	}
-	median, least, most := short(r.median(work, figure)), short(slices.Min(values)), short(slices.Max(values))
+	middle, least, most := short(median(values)), short(slices.Min(values)), short(slices.Max(values))
 	if least == most {
-		return median
+		return middle
 	}
-	return fmt.Sprintf("%s (%s–%s)", median, least, most)
+	return fmt.Sprintf("%s (%s–%s)", middle, least, most)
 }
 
 func short(v float64) string {
@@ -50,7 +60,8 @@ func short(v float64) string {
 	return strconv.FormatFloat(math.Round(v*1000)/1000, 'f', -1, 64)
 }
 
-// table prints the works that ran. Columns are a heading and then its figure.
+// table prints the works that have its first figure. Columns are a heading and
+// then its figure.
 func (r results) table(w io.Writer, title string, works []string, columns ...string) {
 	var rows strings.Builder
 	heading := "| Work |"
@@ -58,10 +69,10 @@ func (r results) table(w io.Writer, title string, works []string, columns ...str
 		heading += " " + columns[i] + " |"
 	}
 	for _, work := range works {
-		if r[work] != nil {
+		if r[work][columns[1]] != nil {
 			fmt.Fprint(&rows, "| ", work, " |")
 			for i := 1; i < len(columns); i += 2 {
-				fmt.Fprint(&rows, " ", r.cell(work, columns[i]), " |")
+				fmt.Fprint(&rows, " ", withSpread(r[work][columns[i]]), " |")
 			}
 			fmt.Fprintln(&rows)
 		}
@@ -71,21 +82,37 @@ func (r results) table(w io.Writer, title string, works []string, columns ...str
 	}
 }
 
-func (b *bench) report(w io.Writer) {
-	var dense, sparse, ours []string
-	for _, work := range []string{"500 idle", "500 walk", "500 curve", "500 sprints", "2000 walk"} {
-		dense, ours = append(dense, work, work+" colyseus reckon", work+" colyseus stream", work+" frame codec"), append(ours, work)
+func (b *bench) report(w io.Writer, jobs []job) {
+	in := func(tables ...string) (works []string) {
+		for _, j := range jobs {
+			if slices.Contains(tables, j.table) {
+				works = append(works, j.name)
+			}
+		}
+		return works
 	}
-	for _, players := range sparseCounts {
-		sparse = append(sparse, sparseName(players))
-	}
-	ours = append(ours, sparse...)
 	r := b.results
-	r.table(w, "All see each other", dense, "B/mover/s", "mover", "B/client/s", "client", "Cores", "cores", "Peak MB", "MB")
-	r.table(w, "Spread out, at one density", sparse, "In view", "visible", "All in, s", "join", "Cores", "cores", "Peak MB", "MB",
-		"CPU µs/player/s", "µs each", "kB/player", "kB each")
-	r.table(w, "Cost in the same runs", ours, "Floor, cores", "floor", "Times the floor", "times floor", "Tick p99, ms", "tick", "Checkpoint p99, ms", "checkpoint")
-	r.table(w, "Accuracy in the same runs", ours, "Error p99, tiles", "error", "Delay, ms", "delay", "Disconnects, corrections, ghosts and missing", "faults")
-	r.table(w, "A save, then 2,000 fetches at once", []string{"2000 fetch"}, "Diffs computed for each save", "diffs", "All served, ms", "served", "Tick p99, ms", "tick")
-	r.table(w, "A diff that is ready", []string{"ready diff"}, "Requests/s", "rate", "Bare Echo route", "bare", "Per cent of that", "share")
+	r.table(w, "All see each other", in("dense"), "B/mover/s", "mover", "B/client/s", "client", "Packets/client/s", "packets", "Cores", "cores", "Peak MB", "MB")
+	r.table(w, "The frame codec, on the same movement", in("dense"), "B/mover/s", "codec mover", "B/client/s", "codec client")
+	r.table(w, "Spread out, at one density", in("sparse"), "In view", "visible", "B/client/s", "client", "Packets/client/s", "packets",
+		"All in, s", "join", "Cores", "cores", "Peak MB", "MB", "CPU µs/player/s", "µs each", "kB/player", "kB each")
+	r.table(w, "A real game", in("game"), "Monsters awake", "awake", "Paths to prey/s", "chases", "Blows/s", "blows", "Monsters slain/s", "deaths",
+		"In view", "visible", "B/client/s", "client", "Cores", "cores", "Peak MB", "MB")
+	r.table(w, "A mass teleport", in("teleport"), "Longest tick, ms", "longest", "Longest time from tick to tick, ms", "gap", "Peak MB", "MB",
+		"MB sent", "sent MB", "Every view whole, s", "whole", "Disconnects", "disconnects", "Ghosts and missing", "wrong")
+	r.table(w, "A tick hook of 120 ms", in("slow hook"), "Corrections", "corrections", "Chat lines", "said", "Unheard", "unheard",
+		"Chat delay, ms", "chat", "At most, ms", "slowest chat")
+	r.table(w, "Starting on stored entities", in("stored"), "Ready, s", "ready", "Peak MB", "MB", "Database MB", "file MB")
+	r.table(w, "Cost in the same runs", in("dense", "sparse", "game"), "Tick p99, ms", "tick", "Longest tick, ms", "longest",
+		"Checkpoint p99, ms", "checkpoint", "Floor, cores", "floor", "Times the floor", "times floor", "Bots' cores", "bots")
+	r.table(w, "Accuracy in the same runs", in("dense", "sparse", "game", "slow hook", "bad network"), "Samples", "samples",
+		"Error p99, tiles", "error", "At most", "worst error", "Delay, ms", "delay",
+		"Disconnects", "disconnects", "Corrections", "corrections", "Ghosts and missing", "wrong")
+	r.table(w, "A save, then 2,000 fetches at once", in("fetch"), "Diffs computed for each save", "diffs", "All served, ms", "served", "Tick p99, ms", "tick")
+	r.table(w, "A diff that is ready", in("ready"), "Requests/s", "rate", "Bare Echo route", "bare", "Per cent of that", "share")
+	if b.scale == 1 {
+		r.reportTargets(w, jobs)
+	} else {
+		fmt.Fprintf(w, "\nThe players and entities were %g of those named, so no target is judged.\n", b.scale)
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,10 +20,11 @@ const (
 	soakRows                  = 15
 )
 
-// soak keeps 1,000 bots coming and going while a map is saved every second, and
-// prints what the server holds as time passes.
+// soak keeps 1,000 bots coming and going, half on each transport, while a map is
+// saved every second. It prints what the server holds as time passes.
 func (b *bench) soak(ctx context.Context, w io.Writer, length time.Duration) error {
-	s, err := b.serve(ctx, spread(soakSwarms*soakSwarmSize).side)
+	size := b.scaled(soakSwarmSize)
+	s, err := b.serve(ctx, spread(soakSwarms*size, overUDP).side)
 	if err != nil {
 		return err
 	}
@@ -44,15 +46,16 @@ func (b *bench) soak(ctx context.Context, w io.Writer, length time.Duration) err
 			return err
 		})
 	}
-	var visits, faults atomic.Int64
+	var visits, samples, faults atomic.Int64
 	for i := range soakSwarms {
 		repeat(time.Second, func(n int) error {
 			// Each swarm stays for another time, so that they come and go apart.
 			r, err := swarm.Run(ctx, swarm.Options{
-				URL: s.address, AdminToken: adminToken, Map: mapName, Players: soakSwarmSize,
+				URL: s.address, AdminToken: adminToken, Map: mapName, Players: size, Transport: bothTransports[i/2].transport,
 				Moves: [...]string{"walk", "curve"}[i%2], Duration: time.Duration(20+7*i) * time.Second, Seed: uint64(n),
 			})
 			visits.Add(int64(r.Players))
+			samples.Add(int64(r.Samples))
 			faults.Add(int64(r.Disconnects + r.Ghosts + r.Missing))
 			return err
 		})
@@ -64,7 +67,7 @@ func (b *bench) soak(ctx context.Context, w io.Writer, length time.Duration) err
 		_, collectErr := s.get(ctx, "/debug/pprof/heap?gc=1")
 		r, readErr := s.read(ctx)
 		files, filesErr := os.ReadDir(fmt.Sprintf("/proc/%d/fd", s.command.Process.Pid))
-		database, err := os.Stat(s.dir + ".db")
+		database, err := os.Stat(s.db)
 		if err = errors.Join(collectErr, readErr, memoryErr, filesErr, err); err == nil {
 			fmt.Fprintf(w, "| %.0f | %.0f | %d | %.0f | %.0f | %.0f | %d | %.1f |\n", time.Since(began).Minutes(), r.metrics["players"],
 				visits.Load(), resident, r.metrics["go_memstats_heap_alloc_bytes"]/1e6, r.metrics["go_goroutines"], len(files), float64(database.Size())/1e6)
@@ -72,6 +75,16 @@ func (b *bench) soak(ctx context.Context, w io.Writer, length time.Duration) err
 		return err
 	})
 	err = group.Wait()
-	fmt.Fprintf(w, "\n%d disconnects, ghosts and missing entities.\n", faults.Load())
-	return err
+	fmt.Fprintf(w, "\n%d samples, and %d disconnects, ghosts and missing entities.\n", samples.Load(), faults.Load())
+	return cmp.Or(err, judgeSoak(samples.Load(), faults.Load()))
+}
+
+func judgeSoak(samples, faults int64) error {
+	switch {
+	case samples == 0:
+		return errors.New("the soak took no sample")
+	case faults > 0:
+		return fmt.Errorf("the soak had %d disconnects, ghosts and missing entities", faults)
+	}
+	return nil
 }
