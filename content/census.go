@@ -136,9 +136,16 @@ func (c *census) skipRules(l *library, pending []string) {
 		case strings.EqualFold(path.Ext(file), ".txt"):
 			followed[file] = true
 			pending = append(pending, c.rules.get(l, file)...)
-		case mayBeTiled(file) && l.folder.Find(file) != "":
-			c.skipped[l.folder.Find(file)] = asRule
+		default:
+			c.skip(l, file, asRule)
 		}
+	}
+}
+
+// skip passes over the Tiled map, if there is one, that another file names.
+func (c *census) skip(l *library, named, why string) {
+	if mayBeTiled(named) && l.folder.Find(named) != "" {
+		c.skipped[l.folder.Find(named)] = why
 	}
 }
 
@@ -177,15 +184,18 @@ func (c *census) skipExports(l *library, files []string) {
 			if (extension(file) == ".tmx") != xml {
 				continue
 			}
-			target := l.folder.Find(c.exports.get(l, file))
-			if c.skipped[file] == "" && mayBeTiled(target) && extension(target) != extension(file) {
-				c.skipped[target] = asExport
+			target := c.exports.get(l, file)
+			if c.skipped[file] == "" && extension(target) != extension(file) {
+				c.skip(l, target, asExport)
 			}
 		}
 	}
 	for _, file := range files {
+		if extension(file) != ".json" || c.skipped[file] != "" || !c.exports.byFile[file].valid || l.folder.Find(file) == "" {
+			continue
+		}
 		source := l.folder.Find(stem(file) + ".tmx")
-		if extension(file) != ".json" || source == "" || c.skipped[file] != "" || c.skipped[source] != "" || !c.exports.byFile[file].valid {
+		if source == "" || c.skipped[source] != "" {
 			continue
 		}
 		c.skipped[file] = asExport

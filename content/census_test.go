@@ -1,6 +1,7 @@
 package content
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -23,9 +24,10 @@ func TestAutomappingRulesAreNotMaps(t *testing.T) {
 		"auto/a.tmx":     dot(0), "auto/sub/b.tmj": tmj("", ""), "auto/broken.tmx": "<map",
 		"g.tiled-project": `{"automappingRulesFile":"other/list.txt"}`, "other/list.txt": "c.tmx", "other/c.tmx": dot(0),
 		"one/g.tiled-project": `{"automappingRulesFile":"d.tmx"}`, "one/d.tmx": dot(0),
-		"unlisted.tmx": tmx(1, 1, grass, csvLayer("input_L", "1"), csvLayer("output2_L", "1")),
-		"notes.txt":    "maps/town.tmx", "maps/town.tmx": tmx(1, 1, props("input_a", "1", "output_a", "1")),
+		"notes.txt": "maps/town.tmx", "maps/town.tmx": tmx(1, 1, props("input_a", "1", "output_a", "1")),
 	}.onlyMaps(t, "maps/town")
+	unlisted := files{"m.tmx": dot(0), "rule.tmx": tmx(1, 1, grass, csvLayer("input_L", "1"), csvLayer("output2_L", "1"))}
+	equal(t, "known by its layers", namesOf(unlisted.flawless(t)), []string{"m"})
 }
 
 func TestAChangeToTheRulesTakesEffect(t *testing.T) {
@@ -85,4 +87,31 @@ func TestAnExportStaysOutWhileItsMapIsSaved(t *testing.T) {
 	b.remove("m.tmx")
 	b.after(0)
 	b.after(grace, "-m", "out")
+}
+
+// BenchmarkCensus tells maps from exports, rules and backups: for the first
+// time, and as after a save.
+func BenchmarkCensus(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		f := files{"g.tiled-project": tiledProject(class("Rock", "object", collides))}
+		for i := range count {
+			dir := fmt.Sprint(i / 10)
+			f[fmt.Sprintf("%s/%d.tmx", dir, i)], f[fmt.Sprintf("%s/%d.json", dir, i)] = exporting(fmt.Sprint(i, ".json")), tmj("", "")
+			f[dir+"/rules.txt"], f[dir+"/rule.tmx"] = "rule.tmx", dot(0)
+		}
+		l := newLibrary(f.write(b), nil, nil)
+		must(b, l.folder.Scan())
+		b.Run(fmt.Sprint(count, "maps/first"), func(b *testing.B) {
+			for b.Loop() {
+				equal(b, "maps", len(newCensus().take(l)), count)
+			}
+		})
+		b.Run(fmt.Sprint(count, "maps/again"), func(b *testing.B) {
+			l.census.take(l)
+			for b.Loop() {
+				equal(b, "maps", len(l.census.take(l)), count)
+			}
+		})
+		l.folder.Close()
+	}
 }

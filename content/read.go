@@ -23,7 +23,8 @@ func scan(f *folder.Folder) error {
 }
 
 // Names lists the maps of a folder in order, broken ones included. The levels of
-// an LDtk project that cannot be read at all have no names.
+// an LDtk project that cannot be read at all have no names. Files that can only
+// be Tiled maps are not opened, so one may be a rule that no rules file lists.
 func Names(dir string) ([]string, error) {
 	l := newLibrary(dir, nil, nil)
 	if err := scan(l.folder); err != nil {
@@ -32,12 +33,15 @@ func Names(dir string) ([]string, error) {
 	defer l.folder.Close()
 	var names []string
 	for _, file := range l.census.take(l) {
-		if formatOf(file) == tiledWorld {
-			continue
-		}
-		if o := open(l.folder, file, nil); !o.doubtful {
-			for _, m := range o.maps {
-				names = append(names, m.name)
+		switch formatOf(file) {
+		case tiledWorld:
+		case tiledMap:
+			names = append(names, stem(file))
+		default:
+			if o := open(l.folder, file, nil); !o.doubtful {
+				for _, m := range o.maps {
+					names = append(names, m.name)
+				}
 			}
 		}
 	}

@@ -45,6 +45,9 @@ func MergeAbove(problems []Problem, dir string) []Problem {
 		highest.What += fmt.Sprintf(", and %d more files have such paths", more)
 	}
 	parent := filepath.Join(dir, strings.Repeat("../", highest.above))
+	if whole, err := filepath.Abs(parent); err == nil && filepath.Base(parent) == ".." {
+		parent = whole // dots name nothing to the reader of a log
+	}
 	highest.Fix = oneLine(fmt.Sprintf("serve %s instead, or copy what the maps use into the folder", parent))
 	return Sort(append(others, highest))
 }
