@@ -26,6 +26,8 @@ var order = []string{
 	"api/internal/realm",
 	"api/internal/publish",
 	"api/internal/live",
+	"api/internal/shard",
+	"api/internal/socket",
 	"api/internal/replica",
 	"api/internal/web",
 	"api/internal/wire",

@@ -1,5 +1,6 @@
-// Package live connects a world to its players: it keeps their sessions, and
-// fans each tick's zone frames out to them.
+// Package live keeps players' sessions. It opens and acknowledges their packets,
+// hands what those say to a shard, and sends the shard's frames out. None of that
+// waits for a step, so a slow hook delays the world and never the channel.
 //
 // A Hub performs no I/O and reads no clock, so UDP, WebSocket and simulated
 // networks all drive the same code. Times are milliseconds of the server's clock.
@@ -7,216 +8,124 @@ package live
 
 import (
 	"crypto/rand"
-	"encoding/binary"
-	"encoding/hex"
-	"errors"
 	"io"
 	"log/slog"
 	"slices"
 	"sync/atomic"
 
+	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/feed"
-	"github.com/everacre/everacre/world/move"
 )
 
-const (
-	// entryLife is how long a session waits for its client to connect.
-	entryLife = 30_000
-
-	// maxEntries is how many sessions may wait for one character. A further one
-	// replaces the oldest.
-	maxEntries = 4
-
-	// MaxPerNetwork is how many sessions may come from one network address.
-	MaxPerNetwork = 500
-
-	// MaxSessions is how many sessions a realm has at most.
-	MaxSessions = 100_000
-)
-
-// Why a character cannot be entered.
-var (
-	ErrReplaced = errors.New("this character is now played in another session")
-	ErrCrowded  = errors.New("too many sessions come from this address")
-	ErrFull     = errors.New("the realm is full")
-	ErrTicket   = errors.New("this ticket is unknown, expired or used; enter the character again")
-)
-
-// Stats are a hub's running totals. Any goroutine may read them.
+// Stats are the running totals of a realm's hubs. Any goroutine may read them.
 type Stats struct {
-	Players, Sessions            atomic.Int64
-	BytesIn, BytesOut            atomic.Uint64
-	PacketsIn, PacketsOut        atomic.Uint64
-	Resends, Refused             atomic.Uint64
-	Corrections, Resets, Expired atomic.Uint64
+	Sessions                 atomic.Int64
+	BytesIn, BytesOut        atomic.Uint64
+	PacketsIn, PacketsOut    atomic.Uint64
+	Resends, Refused         atomic.Uint64
+	Expired, MissedBroadcast atomic.Uint64
 }
 
-// Hub holds a world's sessions. One goroutine may use the two at a time.
-type Hub struct {
-	Stats Stats
+// Options describe a realm's hubs.
+type Options struct {
+	Hubs     int // 1 or more
+	SendRate int // a second, up to 20; with 0 it falls as the realm fills
+	Log      *slog.Logger
 
-	// Random makes ids, keys and tickets. Only simulations replace it.
+	// Random makes ids, keys and tickets. Only simulations give one.
 	Random io.Reader
-
-	world *world.World
-	log   *slog.Logger
-	tick  int64
-	pace  pace
-	turn  int // counts flushes
-
-	sessions map[uint32]*Session
-	tickets  map[string]*Session
-	entries  map[world.ID][]*Session
-	playing  map[world.ID]*Session
-	networks map[string]int
-
-	all                      []*Session
-	joining, ending, talking []*Session
-	urgent, spare, stale     []*Session
-
-	fanout
-	packet wire.Packet
-	input  feed.Input
-	rider  []byte
 }
 
-// NewHub returns a hub with no sessions.
-func NewHub(w *world.World, log *slog.Logger) *Hub {
-	return &Hub{
-		Random: rand.Reader, world: w, log: log, pace: paces[0],
-		sessions: map[uint32]*Session{}, tickets: map[string]*Session{}, entries: map[world.ID][]*Session{},
-		playing: map[world.ID]*Session{}, networks: map[string]int{}, fanout: fanout{zones: map[feed.Zone]*zone{}},
-	}
+// Hubs share out a realm's sessions, so that several goroutines can serve them.
+// The sessions of a character are all in one hub.
+type Hubs struct {
+	Stats Stats
+	List  []*Hub
+
+	options  Options
+	networks networks
 }
 
-func (h *Hub) random(n int) []byte {
-	b := make([]byte, n)
-	if _, err := io.ReadFull(h.Random, b); err != nil {
-		panic(err)
-	}
-	return b
+// Hub is a share of the sessions. One goroutine may use it at a time.
+type Hub struct {
+	*Hubs
+	index uint32 // its sessions' ids and seats leave this remainder
+
+	sessions  map[uint32]*Session
+	tickets   map[string]*Session
+	entries   map[world.ID][]*Session
+	playing   map[world.ID]*Session
+	all       []*Session
+	expiresAt int64
+
+	seated    []*Session // by seat, counting this hub's alone
+	freeSeats []shard.Seat
+
+	inputs  *shard.Inputs
+	steps   uint32 // counts the frames that have come
+	talking []*Session
+
+	streams
+	schedule
+
+	packet                 wire.Packet
+	input                  feed.Input
+	rider, plain, datagram []byte
 }
 
-// Admit opens a session for a character, which joins the world once its client
-// connects. Network names where the request came from, or is "" for no limit.
-// The caller fills in the entry's addresses.
-func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string) (wire.Entry, error) {
-	switch {
-	case h.supplanted(character, resume):
-		return wire.Entry{}, ErrReplaced
-	case network != "" && h.networks[network] >= MaxPerNetwork:
-		return wire.Entry{}, ErrCrowded
-	case h.Stats.Sessions.Load() >= MaxSessions:
-		return wire.Entry{}, ErrFull
+// NewHubs returns hubs with no sessions.
+func NewHubs(o Options) *Hubs {
+	if o.Random == nil {
+		o.Random = rand.Reader
 	}
-	if waiting := h.entries[character]; len(waiting) >= maxEntries {
-		// It is forgotten soon, or entering over and over would fill the hub.
-		oldest := waiting[0]
-		h.end(now, oldest, wire.Replaced, "")
-		oldest.deadline = now
+	hubs := &Hubs{options: o, networks: networks{sessions: map[string]int{}}}
+	for i := range o.Hubs {
+		h := &Hub{
+			Hubs: hubs, index: uint32(i), inputs: shard.NewInputs(),
+			sessions: map[uint32]*Session{}, tickets: map[string]*Session{},
+			entries: map[world.ID][]*Session{}, playing: map[world.ID]*Session{},
+		}
+		h.pace = paces[0]
+		hubs.List = append(hubs.List, h)
 	}
-	entry := wire.Entry{
-		Protocol: wire.Protocol, Ticket: hex.EncodeToString(h.random(16)),
-		Keys: wire.Keys{Client: hex.EncodeToString(h.random(wire.KeyBytes)), Server: hex.EncodeToString(h.random(wire.KeyBytes))},
-	}
-	for entry.Session == 0 || h.sessions[entry.Session] != nil {
-		entry.Session = binary.BigEndian.Uint32(h.random(4))
-	}
-	sealer, opener, err := wire.ServerEnd(entry.Keys)
-	if err != nil {
-		return wire.Entry{}, err
-	}
-	s := &Session{
-		id: entry.Session, resumes: resume, character: character, network: network, ticket: entry.Ticket,
-		sealer: sealer, opener: opener, deadline: now + entryLife,
-	}
-	h.sessions[s.id], h.tickets[s.ticket] = s, s
-	h.entries[character], h.all = append(h.entries[character], s), append(h.all, s)
-	h.networks[network]++
-	h.Stats.Sessions.Add(1)
-	return entry, nil
+	return hubs
 }
 
-// supplanted reports whether a character is played by someone other than the
-// client that lost a session.
-func (h *Hub) supplanted(character world.ID, lost uint32) bool {
-	current := h.playing[character]
-	return lost != 0 && current != nil && current.id != lost && current.resumes != lost
+func (hs *Hubs) count() uint32 { return uint32(len(hs.List)) }
+
+// OfCharacter returns the index of the hub that has a character's sessions.
+func (hs *Hubs) OfCharacter(id world.ID) int {
+	// Ids are scattered first, since a game may spawn as many items as there are
+	// hubs for each character.
+	const golden = 0x9e3779b97f4a7c15
+	return int(uint32(uint64(id)*golden>>32) % hs.count())
 }
 
-// Tick runs the world's tick for a moment, and queues what it says for each
-// session. Call Flush next.
-func (h *Hub) Tick(now int64) {
-	tick := now / move.TickMillis
-	second := tick/20 != h.tick/20
-	h.tick = tick
-	h.readMessages()
-	h.world.Tick(tick, func(t *feed.Tick) { h.publish(now, t) })
-	if second {
-		h.expire(now)
+// OfDatagram returns the index of the hub that can open a datagram.
+func (hs *Hubs) OfDatagram(datagram []byte) int { return int(wire.SessionOf(datagram) % hs.count()) }
+
+// Inputs returns what the sessions have for the shard since the last call, or nil.
+func (h *Hub) Inputs() *shard.Inputs {
+	if h.inputs.Empty() {
+		return nil
 	}
-	h.seat(now)
+	inputs := h.inputs
+	h.inputs = shard.NewInputs()
+	return inputs
 }
 
-// Stop ends every session, after a last tick for what they have sent. Call Flush
-// next.
+// Stop ends every session. Flush next, and give the shard the last Inputs.
 func (h *Hub) Stop(now int64) {
-	h.Tick(now)
 	for _, s := range h.all {
 		h.end(now, s, wire.Stopping, "")
-	}
-	h.seat(now)
-}
-
-// Expel ends the sessions of a character, even those that have yet to connect.
-func (h *Hub) Expel(now int64, character world.ID, reason string) {
-	for _, s := range slices.Concat(h.entries[character], h.joining, []*Session{h.playing[character]}) {
-		if s != nil && s.character == character {
-			h.end(now, s, wire.Kicked, reason)
-		}
-	}
-}
-
-// seat takes characters offline and brings others online. A takeover does both
-// between the same two ticks, so nobody sees the character blink.
-func (h *Hub) seat(now int64) {
-	for _, s := range h.ending {
-		h.unseat(s)
-	}
-	for _, s := range h.joining {
-		if h.supplanted(s.character, s.resumes) {
-			h.end(now, s, wire.Replaced, "")
-		}
-		if s.state != joining {
-			continue
-		}
-		if old := h.playing[s.character]; old != nil {
-			h.end(now, old, wire.Replaced, "")
-			h.unseat(old)
-		}
-		if err := h.world.Join(s.character); err != nil {
-			h.end(now, s, wire.Kicked, "This character cannot be played: "+err.Error())
-			continue
-		}
-		s.state, h.playing[s.character] = playing, s
-	}
-	h.ending, h.joining = emptied(h.ending), emptied(h.joining)
-	h.Stats.Players.Store(int64(len(h.playing)))
-}
-
-func (h *Hub) unseat(s *Session) {
-	if h.playing[s.character] == s {
-		delete(h.playing, s.character)
-		h.subscribe(s, feed.View{})
-		h.world.Leave(s.character)
-		s.link = wire.Link{}
 	}
 }
 
 // expire ends the sessions that have gone silent, and forgets those that ended.
 func (h *Hub) expire(now int64) {
+	h.expiresAt = (now/1000 + 1) * 1000
 	h.all = slices.DeleteFunc(h.all, func(s *Session) bool {
 		switch {
 		case now < s.deadline:
@@ -229,6 +138,14 @@ func (h *Hub) expire(now int64) {
 		}
 		return false
 	})
+}
+
+func (h *Hub) random(n int) []byte {
+	b := make([]byte, n)
+	if _, err := io.ReadFull(h.options.Random, b); err != nil {
+		panic(err)
+	}
+	return b
 }
 
 func emptied[T any](list []T) []T {

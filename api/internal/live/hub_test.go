@@ -5,20 +5,20 @@ import (
 	"testing"
 
 	"github.com/everacre/everacre/api/internal/wire"
-	"github.com/everacre/everacre/world"
 )
 
 func TestEnteringOverAndOverKeepsFewSessions(t *testing.T) {
-	h := NewHub(world.New(nil, world.Options{}), slog.New(slog.DiscardHandler))
+	h := NewHubs(Options{Hubs: 1, Log: slog.New(slog.DiscardHandler)}).List[0]
 	for range 2 * MaxPerNetwork {
-		_, err := h.Admit(0, 1, 0, "192.0.2.1")
-		check(t, err)
+		if _, err := h.Admit(0, 1, 0, "192.0.2.1"); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if h.Tick(1000); len(h.sessions) != maxEntries || len(h.all) != maxEntries || len(h.tickets) != maxEntries {
+	if h.Flush(1000, nil); len(h.sessions) != maxEntries || len(h.all) != maxEntries || len(h.tickets) != maxEntries {
 		t.Errorf("it keeps %d sessions", len(h.sessions))
 	}
-	h.Tick(entryLife)
-	if h.Tick(entryLife + wire.Timeout); len(h.sessions)+len(h.all)+len(h.tickets)+len(h.entries)+len(h.networks) > 0 {
+	h.Flush(entryLife, nil)
+	if h.Flush(entryLife+wire.Timeout, nil); len(h.sessions)+len(h.all)+len(h.tickets)+len(h.entries)+len(h.networks.sessions) > 0 {
 		t.Errorf("after they expired, it keeps %+v", h)
 	}
 }

@@ -1,152 +1,178 @@
 package live
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/api/internal/wire"
-	"github.com/everacre/everacre/patch"
-	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/feed"
 )
 
 // A client's backlog is what it has not acknowledged, apart from its first state
-// or the entities that last came into its view all at once.
+// and bursts of entities that came into its view.
 const (
-	// staleBacklog stops its zone frames. Once it is down to freshBacklog, it is
-	// sent the state of its view afresh. That leaves room for a steady flow of its
-	// own messages, which are never stopped.
+	// staleBacklog stops the news of entities. Once the client is down to
+	// freshBacklog, it is sent the state of its view afresh. That leaves room for a
+	// steady flow of messages.
 	staleBacklog = 256 << 10
 	freshBacklog = 64 << 10
 
+	// broadcastBacklog stops broadcasts too. The client is told how many it missed.
+	broadcastBacklog = 2 << 20
+
 	// maxBacklog ends its session, since its own messages cannot be skipped.
 	maxBacklog = 4 << 20
+
+	// maxBursts bounds what is set apart from a backlog, unless it came in one tick.
+	maxBursts = 4 << 20
 )
+
+// missedMessage tells a client how many broadcasts it was not sent.
+const missedMessage = "everacre.missed"
 
 // stream is what a session has been told.
 type stream struct {
-	sight  feed.Sight
-	report int64
+	open    bool // an OpTick awaits its OpEnd
+	behind  bool // the shard has been told so
+	awaited bool // the shard wants to hear when it has caught up
+	report  uint8
+	missed  uint32 // broadcasts, of which it has yet to hear
 
-	// Each frame reads these and the head of the link, so they lie together.
-	view    feed.View // that it listens to; none while it is stale
-	open    bool      // an OpTick awaits its OpEnd
-	isStale bool
-	tick    int64
-	burst   int
-	link    wire.Link
+	burst, arrived int32 // bytes set apart from its backlog, before this tick and in it
+	tick           int64
 }
 
-// write adds operations to a session's part of this tick.
-func (h *Hub) write(s *Session, ops []byte) {
+// streams is a hub's state while it copies frames.
+type streams struct {
+	tick    int64
+	written []*Session // that were told something in this tick
+	missing []*Session // that have missed broadcasts
+}
+
+// Deliver adds a step's frames to the sessions' streams. Flush next.
+func (h *Hub) Deliver(now int64, f *shard.Frames) {
+	h.steps++
+	h.tick = f.Tick
+	h.tellMissed()
+	for i := range f.Parts {
+		part := &f.Parts[i]
+		for _, seat := range part.To {
+			if s := h.at(seat); s != nil {
+				h.writePart(s, part)
+			}
+		}
+	}
+	if h.setPace(f.Players) {
+		for _, s := range h.seated {
+			if s != nil && s.state == playing {
+				h.open(s)
+			}
+		}
+	}
+	for _, s := range h.written {
+		h.close(now, s)
+	}
+	h.written = emptied(h.written)
+	for _, note := range f.Notes {
+		h.takeNote(now, note)
+	}
+	h.beginTurn(now)
+}
+
+// open begins a session's part of this tick, if it has none yet.
+func (h *Hub) open(s *Session) {
 	if !s.open {
 		var begin [12]byte
 		s.link.Write(wire.AppendNumber(begin[:0], wire.OpTick, uint64(h.tick-s.tick)))
 		s.open, s.tick, h.written = true, h.tick, append(h.written, s)
 	}
-	s.link.Write(ops)
+}
+
+func (s *Session) backlog() int { return s.link.Backlog() - int(s.burst+s.arrived) }
+
+func (h *Hub) writePart(s *Session, part *shard.Part) {
+	large := len(part.Ops) >= shard.Large
+	switch part.Kind {
+	case shard.Broadcasts:
+		if s.missed > 0 || s.backlog() > broadcastBacklog {
+			h.miss(s, part.Broadcasts)
+			return
+		}
+	case shard.Arrivals:
+		if large {
+			s.arrived += int32(len(part.Ops))
+		}
+	case shard.Personal:
+		h.sendSoon(s)
+	}
+	h.open(s)
+	if large {
+		s.link.Share(part.Ops)
+	} else {
+		s.link.Write(part.Ops)
+	}
+}
+
+func (h *Hub) miss(s *Session, count int32) {
+	if s.missed == 0 {
+		h.missing = append(h.missing, s)
+	}
+	s.missed += uint32(count)
+	h.Stats.MissedBroadcast.Add(uint64(count))
+}
+
+// tellMissed tells those who have room for broadcasts again how many they missed.
+func (h *Hub) tellMissed() {
+	h.missing = slices.DeleteFunc(h.missing, func(s *Session) bool {
+		if s.state == playing && s.backlog() <= broadcastBacklog/2 {
+			h.open(s)
+			s.link.Write(wire.AppendMessage(nil, feed.Message{Name: missedMessage, JSON: fmt.Appendf(nil, `{"count":%d}`, s.missed)}))
+			s.missed = 0
+		}
+		return s.missed == 0 || s.state != playing
+	})
 }
 
 var endOfTick = wire.AppendEmpty(nil, wire.OpEnd)
 
-// publish queues a tick for every session. Zone frames go by the views as they
-// were before the tick; a changed view is then made up from the state after it.
-func (h *Hub) publish(now int64, t *feed.Tick) {
-	h.forgetEnters(t.Changes)
-	for level, zones := range h.levels {
-		if zones > 0 {
-			h.sortIntoZones(t, uint8(level))
-		}
+// close ends a session's part of this tick, and judges its backlog.
+func (h *Hub) close(now int64, s *Session) {
+	if s.report != h.pace.report {
+		h.tellPace(s)
 	}
-	for _, z := range h.stirred {
-		h.broadcast(z)
+	s.link.Write(endOfTick)
+	unacknowledged := int32(s.link.Backlog())
+	if s.state == joining {
+		s.state, s.arrived = playing, unacknowledged
 	}
-	for i := range t.Notices {
-		if s := h.playing[world.ID(t.Notices[i].Player)]; s != nil {
-			h.notify(now, s, &t.Notices[i])
-		}
+	s.burst = min(s.burst+s.arrived, max(maxBursts, s.burst, s.arrived), unacknowledged)
+	s.open, s.arrived = false, 0
+	switch backlog := s.backlog(); {
+	case backlog > maxBacklog:
+		h.end(now, s, wire.TooSlow, "")
+	case backlog > staleBacklog && !s.behind:
+		s.behind, s.awaited = true, true
+		h.inputs.Reports = append(h.inputs.Reports, shard.Report{Seat: s.seat, Behind: true})
 	}
-	h.refresh()
-	h.setPace()
-	for _, s := range h.written {
-		s.link.Write(endOfTick)
-		s.open = false
-		s.burst = min(s.burst, s.link.Backlog())
-		if backlog := s.link.Backlog() - s.burst; backlog > maxBacklog {
-			h.end(now, s, wire.TooSlow, "")
-		} else if backlog > staleBacklog && !s.isStale {
-			h.subscribe(s, feed.View{})
-			s.isStale, h.stale = true, append(h.stale, s)
-		}
-	}
-	h.stirred, h.written = emptied(h.stirred), emptied(h.written)
 }
 
-func (h *Hub) notify(now int64, s *Session, n *feed.Notice) {
-	if n.Kicked {
-		h.end(now, s, wire.Kicked, n.KickReason)
-		return
+func (h *Hub) takeNote(now int64, note shard.Note) {
+	switch s := h.at(note.Seat); {
+	case note.Kind == shard.Free && h.owns(note.Seat):
+		h.freeSeats = append(h.freeSeats, note.Seat)
+	case s == nil:
+	case note.Kind == shard.Dismissed:
+		h.end(now, s, wire.Kicked, note.Text)
+	case note.Kind == shard.Awaits:
+		s.awaited = true
+		h.reportIfCaughtUp(s)
 	}
-	ops, first := h.frame[:0], s.report == 0
-	if first {
-		ops = h.appendPace(wire.AppendNumber(ops, wire.OpWelcome, n.Player), s)
-	}
-	if old, sight := s.sight, n.Sight; sight != old {
-		if sight.Map != old.Map || sight.Revision != old.Revision {
-			ops, old.Zones = wire.AppendMap(ops, sight.Map, sight.Revision), patch.Rect{}
-		}
-		ops = wire.AppendView(ops, wire.View{Distance: sight.Distance, Tiles: sight.View.Rect(), Zones: sight.Zones})
-		if sight.Zones != old.Zones {
-			var room [32]feed.ZoneVersion
-			ops = wire.AppendZones(ops, h.world.ZoneVersions(room[:0], sight.Map, sight.Zones, old.Zones))
-		}
-		if s.sight = sight; !s.isStale {
-			ops = h.appendViewChange(ops, s)
-		}
-	}
-	if n.Corrected {
-		ops = wire.AppendCorrection(ops, n.Correction)
-		if n.Correction.Cause == feed.Disagreed {
-			h.Stats.Corrections.Add(1)
-		}
-	}
-	for _, owned := range n.Owned {
-		ops = wire.AppendOwned(ops, owned)
-	}
-	if first {
-		s.burst = len(ops)
-	}
-	for _, m := range n.Messages {
-		ops = wire.AppendMessage(ops, m)
-	}
-	if n.Corrected || len(n.Messages)+len(n.Owned) > 0 {
-		h.hurry(s)
-	}
-	h.frame = ops
-	h.write(s, ops)
 }
 
-// appendViewChange moves a session's subscriptions to its sight.
-func (h *Hub) appendViewChange(ops []byte, s *Session) []byte {
-	old, view, before := s.view, s.sight.View, len(ops)
-	if old == view {
-		return ops
+func (h *Hub) reportIfCaughtUp(s *Session) {
+	if s.awaited && s.link.Backlog() <= freshBacklog {
+		s.awaited, s.behind = false, false
+		h.inputs.Reports = append(h.inputs.Reports, shard.Report{Seat: s.seat})
 	}
-	h.world.Between(old, view, func(_ uint64, handle uint32) { ops = wire.AppendNumber(ops, wire.OpLeave, uint64(handle)) })
-	h.world.Between(view, old, func(id uint64, handle uint32) { ops = h.appendEnter(ops, id, handle) })
-	h.subscribe(s, view)
-	s.burst = max(s.burst, len(ops)-before)
-	return ops
-}
-
-// refresh starts again with the slow clients that have caught up.
-func (h *Hub) refresh() {
-	h.stale = slices.DeleteFunc(h.stale, func(s *Session) bool {
-		if s.state == playing && s.link.Backlog() <= freshBacklog {
-			h.Stats.Resets.Add(1)
-			h.frame = h.appendViewChange(wire.AppendEmpty(h.frame[:0], wire.OpReset), s)
-			h.write(s, h.frame)
-			s.isStale = false
-		}
-		return !s.isStale || s.state != playing
-	})
 }

@@ -1,71 +1,69 @@
 package realm
 
 import (
-	"context"
+	"fmt"
 	"time"
+
+	"github.com/everacre/everacre/world"
 )
 
-const checkpointWait = 500 * time.Millisecond
-
-// saveIfWanted starts a save at once if a hook waits for one. The lock is held.
-func (r *Realm) saveIfWanted() {
-	if r.world.SaveWanted() {
-		select {
-		case r.saveNow <- struct{}{}:
-		default:
-		}
+// checkpoint starts to write the world's changes, if that is due. The owner calls it.
+func (r *Realm) checkpoint() {
+	if !r.running || r.abandoned.Load() != nil {
+		return
+	}
+	if changes := r.shard.Checkpoint(r.clock.now(), false); changes != nil {
+		r.writing.Go(func() { _ = r.write(changes) }) // it is logged, and tried again
 	}
 }
 
-func (r *Realm) checkpoints(ctx context.Context) {
-	ticker := time.NewTicker(checkpointWait)
-	defer ticker.Stop()
-	for failing := false; ; {
-		hurry := r.saveNow
-		if failing {
-			hurry = nil
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		case <-hurry:
-		}
-		switch err := r.save(); {
-		case err != nil && !failing:
-			r.log.Error("cannot save the world; it keeps running, and saving resumes by itself", "error", err)
-			failing = true
-		case err == nil && failing:
-			r.log.Info("the world is being saved again")
-			failing = false
-		}
+// write writes a checkpoint, and tells the shard how that went.
+func (r *Realm) write(changes *world.Changes) error {
+	began := time.Now()
+	err := r.store.Save(*changes)
+	r.saveSeconds.UpdateDuration(began)
+	if callErr := r.owner.call(nil, func() { r.saved(err) }); callErr != nil {
+		return callErr
 	}
+	return err
 }
 
-// save writes what changed since the last save. After a failure it tries those
-// same changes again, while newer ones collect in the world.
-func (r *Realm) save() error {
-	if r.unsaved == nil {
-		r.mu.Lock()
-		changes := r.world.Changes()
-		r.mu.Unlock()
-		r.unsaved = &changes
+func (r *Realm) saved(err error) {
+	switch {
+	case err != nil && !r.failing:
+		r.log.Error("cannot save the world; it keeps running, and saving resumes by itself", "error", err)
+	case err == nil && r.failing:
+		r.log.Info("the world is being saved again")
 	}
-	var err error
-	if c := r.unsaved; len(c.Saved)+len(c.Moved)+len(c.Deleted) > 0 || c.NextID > max(r.savedNextID, 1) {
-		began := time.Now()
-		err = r.store.Save(*c)
-		r.saveSeconds.UpdateDuration(began)
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if err != nil {
+	r.failing = err != nil
+	if r.failing {
 		close(r.saveFailed)
 		r.saveFailed = make(chan struct{})
-		return err
 	}
-	r.savedNextID, r.unsaved = r.unsaved.NextID, nil
-	r.world.Saved()
-	r.saveIfWanted()
+	r.shard.Saved(err)
+}
+
+// saveTheRest runs a last step for the players who were sent away, and saves all.
+func (r *Realm) saveTheRest() error {
+	err := r.owner.call(nil, func() {
+		r.owner.ticker.Stop()
+		if r.running {
+			r.owner.stepAt(r.clock.now())
+		}
+		r.running, r.stopped = false, true
+	})
+	r.writing.Wait()
+	// The first save may only repeat a failed one, and hooks that waited for the
+	// second may change more.
+	for i := 0; i < 3 && err == nil; i++ {
+		var changes *world.Changes
+		err = r.owner.call(nil, func() { changes = r.shard.Checkpoint(r.clock.now(), true) })
+		if err == nil && changes != nil {
+			err = r.write(changes)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("the world's last changes could not be saved: %w", err)
+	}
 	return nil
 }

@@ -14,8 +14,8 @@ var secondsBuckets = []float64{
 func (r *Realm) register(set *metrics.Set) {
 	r.tickSeconds = set.NewPrometheusHistogramExt("everacre_tick_seconds", secondsBuckets)
 	r.saveSeconds = set.NewPrometheusHistogramExt("everacre_checkpoint_seconds", secondsBuckets)
-	stats := &r.hub.Stats
-	set.NewGauge("everacre_players", func() float64 { return float64(stats.Players.Load()) })
+	stats, ofShard := &r.hubs.Stats, &r.shard.Stats
+	set.NewGauge("everacre_players", func() float64 { return float64(ofShard.Players.Load()) })
 	set.NewGauge("everacre_sessions", func() float64 { return float64(stats.Sessions.Load()) })
 	set.RegisterMetricsWriter(func(w io.Writer) {
 		for _, c := range []struct {
@@ -25,7 +25,8 @@ func (r *Realm) register(set *metrics.Set) {
 			{"received_bytes", &stats.BytesIn}, {"sent_bytes", &stats.BytesOut},
 			{"received_packets", &stats.PacketsIn}, {"sent_packets", &stats.PacketsOut},
 			{"resent_packets", &stats.Resends}, {"refused_datagrams", &stats.Refused},
-			{"corrections", &stats.Corrections}, {"fresh_states", &stats.Resets}, {"expired_sessions", &stats.Expired},
+			{"corrections", &ofShard.Corrections}, {"fresh_states", &ofShard.Resets},
+			{"missed_broadcasts", &stats.MissedBroadcast}, {"expired_sessions", &stats.Expired},
 		} {
 			metrics.WriteCounterUint64(w, "everacre_"+c.name+"_total", c.total.Load())
 		}

@@ -1,7 +1,8 @@
-// Package realm runs a world: it gives it a clock, its sockets and its database.
+// Package realm runs a shard: it gives it a clock, sockets and a database.
 //
-// One lock guards the world and its sessions. Ticks, packets and callers' hooks
-// take turns with it; sealing, sending and saving happen outside it.
+// One goroutine owns the shard, and runs its steps and callers' hooks in turn.
+// Workers serve the sessions, and another goroutine writes each checkpoint. They
+// exchange values that are never written to again, and share no lock with a hook.
 package realm
 
 import (
@@ -11,14 +12,17 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/everacre/everacre/api/internal/live"
 	"github.com/everacre/everacre/api/internal/names"
-	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/api/internal/shard"
+	"github.com/everacre/everacre/api/internal/socket"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
@@ -27,180 +31,148 @@ import (
 // Why a call fails, beside the errors of package live and store.ErrWrite.
 var (
 	ErrStopped     = errors.New("the realm has stopped")
+	ErrStuck       = errors.New("the world is stuck")
 	ErrNoCharacter = errors.New("this account has no such character")
 )
 
 // Options describe a Realm.
 type Options struct {
-	Game    *world.Game // may be nil
-	Crowd   int         // 0 is never
-	Store   *store.Store
-	UDP     *net.UDPConn // the realm takes it over; only LocalAddr works afterwards
-	Metrics *metrics.Set
-	Log     *slog.Logger
+	Game     *world.Game // may be nil
+	Crowd    int         // 0 is never
+	SendRate int         // 0 follows the number of players
+	Workers  int         // 0 follows the number of cores
+	Store    *store.Store
+	UDP      *net.UDPConn // the realm takes it over; only LocalAddr works afterwards
+	Metrics  *metrics.Set
+	Log      *slog.Logger
+
+	stuckAfter time.Duration // tests shorten it
 }
 
 // Realm is a running world. It is safe for concurrent use, but a hook must not
 // call it.
 type Realm struct {
-	store  *store.Store
-	socket live.Socket
-	log    *slog.Logger
-	start  time.Time
+	store    *store.Store
+	log      *slog.Logger
+	clock    clock
+	owner    *owner
+	watchdog *watchdog
+	priority priority
 
+	udp      socket.UDP
+	draining sync.Mutex // of that socket
+	hubs     *live.Hubs
+	workers  []*worker
+
+	pipes, writing           sync.WaitGroup
+	abandoned                atomic.Pointer[error] // why the owner was not waited for
 	tickSeconds, saveSeconds *metrics.PrometheusHistogram
-	saveNow                  chan struct{}
-	pipes                    sync.WaitGroup
-	priority                 priority
 
-	mu         sync.Mutex
-	world      *world.World
-	hub        *live.Hub
-	stopped    bool
-	saveFailed chan struct{} // closed, and replaced, when a save fails
-
-	// Only the checkpoint loop uses these, and Close after it.
-	unsaved     *world.Changes
-	savedNextID world.ID
+	// Only the owner uses these, apart from the shard's Stats.
+	shard                     *shard.Shard
+	running, stopped, failing bool
+	saveFailed                chan struct{} // closed, and replaced, when a save fails
 }
 
 // Open loads a realm's entities. Give it its maps, call Run, and then Close.
-func Open(o Options) (*Realm, error) {
-	r := &Realm{store: o.Store, log: o.Log, start: time.Now(), saveNow: make(chan struct{}, 1), saveFailed: make(chan struct{})}
-	r.world = world.New(o.Game, world.Options{
-		Tick: r.now() / move.TickMillis, Seed: rand.Uint64(), Crowd: o.Crowd, NameKey: names.Key, Log: o.Log,
-	})
-	var err error
-	if r.savedNextID, err = o.Store.Load(func(record world.Record) error { r.world.Load(record); return nil }); err != nil {
+func Open(o Options) (r *Realm, err error) {
+	r = &Realm{
+		store: o.Store, log: o.Log, clock: clock{time.Now()}, watchdog: newWatchdog(o.Log, o.stuckAfter),
+		saveFailed: make(chan struct{}),
+	}
+	if r.shard, err = r.load(o); err != nil {
 		return nil, err
 	}
-	r.world.SetNextID(r.savedNextID)
-	r.hub = live.NewHub(r.world, o.Log)
-	if r.socket, err = live.NewSocket(o.UDP); err != nil {
+	if r.udp, err = socket.NewUDP(o.UDP); err != nil {
 		return nil, err
+	}
+	warnOfSmallBuffer(o.Log, r.udp.ReadBuffer())
+	if o.Workers == 0 {
+		o.Workers = min(max(runtime.GOMAXPROCS(0)/2, 1), maxWorkers)
+	}
+	r.hubs = live.NewHubs(live.Options{Hubs: o.Workers, SendRate: o.SendRate, Log: o.Log})
+	for _, hub := range r.hubs.List {
+		r.workers = append(r.workers, newWorker(hub))
 	}
 	r.register(o.Metrics)
+	r.owner = newOwner(r.clock, r.watchdog, r.step, r.checkpoint)
 	return r, nil
 }
 
-// now returns the server's clock in milliseconds. It starts at the time of day,
-// and then ignores changes to that.
-func (r *Realm) now() int64 { return r.start.UnixMilli() + time.Since(r.start).Milliseconds() }
+func (r *Realm) load(o Options) (*shard.Shard, error) {
+	w := world.New(o.Game, world.Options{
+		Tick: r.clock.now() / move.TickMillis, Seed: rand.Uint64(), Crowd: o.Crowd, NameKey: names.Key,
+		Log: o.Log, Watch: r.watchdog.watch,
+	})
+	nextID, err := o.Store.Load(func(record world.Record) error { w.Load(record); return nil })
+	w.SetNextID(nextID)
+	return shard.New(w, nextID), err
+}
 
-// Run ticks and saves until ctx ends, and then ends every session.
+func warnOfSmallBuffer(log *slog.Logger, size int) {
+	if size > 0 && size < socket.Buffer {
+		log.Warn("the kernel caps the UDP buffer, so a crowd of some hundreds will lose packets",
+			"bytes", size, "fix", fmt.Sprintf("sysctl -w net.core.rmem_max=%[1]d net.core.wmem_max=%[1]d", socket.Buffer))
+	}
+}
+
+// Run ticks, serves and saves until ctx ends, and then ends every session.
 func (r *Realm) Run(ctx context.Context) {
-	var saving sync.WaitGroup
-	saving.Go(func() { r.checkpoints(ctx) })
-	r.ticks(ctx)
-	saving.Wait()
+	context.AfterFunc(ctx, r.abandonIfStuck)
+	var working sync.WaitGroup
+	for _, w := range r.workers {
+		working.Go(func() { r.work(ctx, w) })
+	}
+	r.change(func(*world.World) {
+		r.running = true
+		r.owner.ticker.Reset(0)
+	})
+	working.Wait()
 	r.pipes.Wait()
+}
+
+// step runs a step, and passes its frames to the workers. The owner calls it.
+func (r *Realm) step(now int64, inputs []*shard.Inputs) {
+	began := time.Now()
+	r.priority.take()
+	defer r.priority.release()
+	frames := r.shard.Step(now, inputs)
+	r.tickSeconds.UpdateDuration(began)
+	for _, w := range r.workers {
+		select {
+		case w.frames <- frames:
+		case <-w.stopped:
+		}
+	}
+}
+
+// abandonIfStuck keeps a hook that never returns from holding up a shutdown.
+func (r *Realm) abandonIfStuck() {
+	stuck, _ := r.watchdog.state()
+	select {
+	case <-stuck:
+		fault := errors.Join(r.Fault(), errors.New("what changed since its last checkpoint is lost"))
+		r.abandoned.Store(&fault)
+		r.owner.dismiss()
+	case <-r.owner.quit:
+	}
 }
 
 // Close saves what is left. Call it after Run has returned, or instead of Run.
 func (r *Realm) Close() error {
-	r.mu.Lock()
-	r.stopped = true
-	r.mu.Unlock()
-	var err error
-	// The first save may only repeat a failed one, and hooks that waited for the
-	// second may change more.
-	for i := 0; i < 3 && err == nil; i++ {
-		err = r.save()
+	err := r.saveTheRest()
+	r.owner.dismiss()
+	if fault := r.abandoned.Load(); fault != nil {
+		err = *fault
 	}
-	if err != nil {
-		err = fmt.Errorf("the world's last changes could not be saved: %w", err)
-	}
-	return errors.Join(err, r.socket.Close())
+	return errors.Join(err, r.udp.Close())
 }
 
-// SetMap swaps a published map into the world, between two ticks.
-func (r *Realm) SetMap(data *world.MapData) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.world.SetMap(data)
-}
-
-// WithdrawMap takes a map out of the world.
-func (r *Realm) WithdrawMap(name string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.world.WithdrawMap(name)
+// Fault returns an ErrStuck that names the hook while the world is stuck, or nil.
+func (r *Realm) Fault() error {
+	_, fault := r.watchdog.state()
+	return fault
 }
 
 // Players counts those who are connected.
-func (r *Realm) Players() int { return int(r.hub.Stats.Players.Load()) }
-
-// Apply runs f as a hook between two ticks. What it changes is saved with the next
-// checkpoint.
-func (r *Realm) Apply(f func(*world.Tx) error) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.stopped {
-		return ErrStopped
-	}
-	defer r.saveIfWanted()
-	return r.world.Run(f)
-}
-
-// Do is Apply, and then waits until the changes are on disk. While the database
-// cannot be written, it refuses with store.ErrWrite and does not run f. If that
-// begins, or ctx ends, during the wait, the changes stand and are saved later.
-func (r *Realm) Do(ctx context.Context, f func(*world.Tx) error) error {
-	if err := r.store.Health(); err != nil {
-		return errors.Join(store.ErrWrite, err)
-	}
-	saved := make(chan struct{})
-	var failed chan struct{}
-	err := r.Apply(func(tx *world.Tx) error {
-		failed = r.saveFailed
-		tx.AfterSave(func(*world.Tx) error { close(saved); return nil })
-		return f(tx)
-	})
-	if err != nil {
-		return err
-	}
-	select {
-	case <-saved:
-		return nil
-	case <-failed:
-		return errors.Join(store.ErrWrite, r.store.Health())
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// Enter opens a session for one of an account's characters. Network names where
-// the request came from, or is "" for no limit. The caller fills in the entry's
-// UDP and WebSocket.
-func (r *Realm) Enter(account string, id world.ID, resume uint32, network string) (entry wire.Entry, err error) {
-	err = r.Apply(func(tx *world.Tx) (err error) {
-		if e := tx.Entity(id); e == nil || account == "" || e.Account() != account {
-			return ErrNoCharacter
-		}
-		entry, err = r.hub.Admit(r.now(), id, resume, network)
-		return err
-	})
-	return entry, err
-}
-
-// Expel ends an account's sessions, even those that have yet to connect.
-func (r *Realm) Expel(_ context.Context, account, reason string) error {
-	return r.Apply(func(tx *world.Tx) error {
-		for _, e := range tx.Characters(account) {
-			r.hub.Expel(r.now(), e.ID(), reason)
-		}
-		return nil
-	})
-}
-
-// Erase deletes some accounts' characters, and waits until that is on disk.
-func (r *Realm) Erase(ctx context.Context, accounts []string) error {
-	return r.Do(ctx, func(tx *world.Tx) error {
-		for _, account := range accounts {
-			for _, e := range tx.Characters(account) {
-				e.Remove()
-			}
-		}
-		return nil
-	})
-}
+func (r *Realm) Players() int { return int(r.shard.Stats.Players.Load()) }

@@ -78,36 +78,25 @@ func TestWebSocketThatReadsNothingIsDroppedWhileTicksGoOn(t *testing.T) {
 	r, _ := plugIn(t, game)
 	<-left
 	apptest.Eventually(t, "the player to be gone", func() bool { return r.Players() == 0 })
-	if expired := r.hub.Stats.Expired.Load(); expired != 0 {
+	if expired := r.hubs.Stats.Expired.Load(); expired != 0 {
 		t.Error("it was dropped for its silence, and not for its backlog")
-	}
-}
-
-func TestPipeDropsWhatDoesNotFit(t *testing.T) {
-	p := &pipe{packets: make(chan []byte, pipeQueue), cancel: func() {}}
-	for n := range 2 * pipeQueue {
-		p.Send([]byte{byte(n)})
-	}
-	p.Close()
-	p.Send([]byte{0})
-	if len(p.packets) != pipeQueue || (<-p.packets)[0] != 0 {
-		t.Errorf("it kept %d packets, want the first %d", len(p.packets), pipeQueue)
 	}
 }
 
 func TestWebSocketFloodIsReadAtItsRate(t *testing.T) {
 	r, conn := plugIn(t, nil)
+	const pipeBurst, pipeRate = 500, 1000
 	const packets = pipeBurst + pipeRate/4
-	began := r.now()
+	began := r.clock.now()
 	for range packets {
 		if err := conn.Write(t.Context(), websocket.MessageBinary, new(wire.Packet).Append(nil)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	apptest.Eventually(t, "every packet to be read", func() bool {
-		read := int64(r.hub.Stats.PacketsIn.Load())
+		read := int64(r.hubs.Stats.PacketsIn.Load())
 		// A slow machine only reads fewer. The slack is for rounding the time.
-		if allowed := pipeBurst + (r.now()-began+2)*pipeRate/1000; read > allowed {
+		if allowed := pipeBurst + (r.clock.now()-began+2)*pipeRate/1000; read > allowed {
 			t.Fatalf("read %d packets when %d were allowed", read, allowed)
 		}
 		return read == packets
@@ -126,5 +115,5 @@ func TestWebSocketMessageOverAPacketEndsTheSession(t *testing.T) {
 	if websocket.CloseStatus(err) != websocket.StatusMessageTooBig {
 		t.Errorf("closed with %v", err)
 	}
-	apptest.Eventually(t, "the session to end", func() bool { return r.hub.Stats.Sessions.Load() == 0 })
+	apptest.Eventually(t, "the session to end", func() bool { return r.hubs.Stats.Sessions.Load() == 0 })
 }

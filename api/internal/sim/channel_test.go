@@ -55,8 +55,8 @@ func TestStrayDatagramsGetNoAnswer(t *testing.T) {
 		}
 		r.Run(20)
 	}
-	if r.blameless(); stranger.Received > 0 || r.Hub.Stats.Refused.Load() != strays {
-		t.Errorf("%d of %d were refused, and %d bytes came back", r.Hub.Stats.Refused.Load(), strays, stranger.Received)
+	if r.blameless(); stranger.Received > 0 || r.Hubs.Stats.Refused.Load() != strays {
+		t.Errorf("%d of %d were refused, and %d bytes came back", r.Hubs.Stats.Refused.Load(), strays, stranger.Received)
 	}
 }
 
@@ -144,8 +144,8 @@ func TestSlowClientIsPacedAndThenRefreshed(t *testing.T) {
 	r.AfterTick, slow.NoUp = nil, false
 	r.Run(5000)
 	r.blameless()
-	if r.Hub.Stats.Resets.Load() != 1 || slow.Received > quick.Received/2 || len(slow.messages()) != 1 || slow.count(replica.Entered, noisy) != 1 {
-		t.Errorf("%d resets, %d bytes against %d, and the messages %q", r.Hub.Stats.Resets.Load(), slow.Received, quick.Received, slow.messages())
+	if r.Shard.Stats.Resets.Load() != 1 || slow.Received > quick.Received/2 || len(slow.messages()) != 1 || slow.count(replica.Entered, noisy) != 1 {
+		t.Errorf("%d resets, %d bytes against %d, and the messages %q", r.Shard.Stats.Resets.Load(), slow.Received, quick.Received, slow.messages())
 	}
 }
 
@@ -160,15 +160,15 @@ func TestSteadyMessagesDoNotHoldBackARefresh(t *testing.T) {
 	r.AfterTick = func() { r.edit(c.ID, func(e *world.Entity) { echo.Send(e, large[:4000]) }) }
 	r.Run(100)
 	r.spawn(at(51, 51))
-	if r.settle(5000); r.Hub.Stats.Resets.Load() != 1 {
-		t.Errorf("it had %d resets", r.Hub.Stats.Resets.Load())
+	if r.settle(5000); r.Shard.Stats.Resets.Load() != 1 {
+		t.Errorf("it had %d resets", r.Shard.Stats.Resets.Load())
 	}
 }
 
 func TestKickedAndDeletedPlayersAreToldWhy(t *testing.T) {
 	for text, end := range map[string]func(r *rig, id world.ID){
 		"Rude.":                       func(r *rig, id world.ID) { r.edit(id, func(e *world.Entity) { e.Kick("Rude.") }) },
-		"Banned.":                     func(r *rig, id world.ID) { r.Hub.Expel(r.Now, id, "Banned.") },
+		"Banned.":                     func(r *rig, id world.ID) { r.HubOf(id).Expel(r.Now, id, "Banned.") },
 		"This character was deleted.": func(r *rig, id world.ID) { r.edit(id, (*world.Entity).Remove) },
 	} {
 		eachSeed(t, bad, func(t *testing.T, r *rig) {

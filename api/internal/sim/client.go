@@ -45,6 +45,8 @@ type Client struct {
 	OnPoll func()
 	OnOp   func(op wire.Op, body []byte)
 
+	piped    bool
+	pipe     *Pipe
 	born     int64
 	reported *replica.Replica // the last session that got its first state,
 	resume   uint32           // and its id
@@ -55,8 +57,9 @@ type Client struct {
 }
 
 // Connect starts a client for a character. The server must be up.
-func (s *Sim) Connect(id world.ID) (*Client, error) {
-	c := &Client{Host: s.NewHost(), ID: id, born: s.Now, Ahead: s.Random.Int64N(1 << 20)}
+// A piped one has a WebSocket in place of UDP.
+func (s *Sim) Connect(id world.ID, piped bool) (*Client, error) {
+	c := &Client{Host: s.NewHost(), ID: id, piped: piped, born: s.Now, Ahead: s.Random.Int64N(1 << 20)}
 	c.Host.Receive = c.receive
 	if err := c.enter(); err != nil {
 		return nil, err
@@ -75,10 +78,24 @@ func (c *Client) Playing() bool { return c.Ready && c.Closed == 0 }
 func (c *Client) Say(name, json string) error { return c.Sealed.Send(name, []byte(json)) }
 
 // Leave ends the client's session for good.
-func (c *Client) Leave() { c.Goodbye(c.Send) }
+func (c *Client) Leave() {
+	if c.piped {
+		c.pipe.Write(c.Replica.Goodbye())
+	} else {
+		c.Goodbye(c.Send)
+	}
+}
+
+func (c *Client) sendDue() {
+	if c.piped {
+		c.Replica.Poll(c.Now(), c.pipe.Write)
+	} else {
+		c.Poll(c.Now(), c.Send)
+	}
+}
 
 func (c *Client) enter() (err error) {
-	entry, err := c.sim.Hub.Admit(c.sim.Now, c.ID, c.resume, "")
+	entry, err := c.sim.HubOf(c.ID).Admit(c.sim.Now, c.ID, c.resume, "")
 	if err != nil {
 		return err
 	}
@@ -86,18 +103,23 @@ func (c *Client) enter() (err error) {
 		return err
 	}
 	c.Entry, c.spy = entry, wire.NewLink(0, 2<<20)
+	if c.piped {
+		session := c.Replica
+		c.pipe, err = c.Dial(c.ID, entry.Ticket, func(packet []byte) { c.receivePiped(session, packet) })
+		return err
+	}
 	_, c.spyOpener, err = wire.ClientEnd(entry.Session, entry.Keys)
 	return err
 }
 
 // reachesHTTP reports whether a request to the server would be answered.
-func (c *Client) reachesHTTP() bool { return c.sim.Hub != nil && !c.NoUp && !c.NoDown }
+func (c *Client) reachesHTTP() bool { return c.sim.Server != nil && !c.NoUp && !c.NoDown }
 
 func (c *Client) poll() {
 	if c.Playing() && c.OnPoll != nil {
 		c.OnPoll()
 	}
-	c.Poll(c.Now(), c.Send)
+	c.sendDue()
 	switch {
 	case c.Closed == 0:
 		untilTick := move.TickMillis - math.Mod(c.ServerTime(c.Now()), move.TickMillis)
@@ -111,10 +133,30 @@ func (c *Client) poll() {
 
 func (c *Client) receive(datagram []byte) {
 	if c.OnOp != nil {
-		c.eavesdrop(bytes.Clone(datagram))
+		if packet, _, ok := c.spyOpener.Open(bytes.Clone(datagram)); ok {
+			c.eavesdrop(packet)
+		}
 	}
-	if c.Sealed.Receive(c.Now(), datagram); !c.Ready {
-		c.Poll(c.Now(), c.Send)
+	c.Sealed.Receive(c.Now(), datagram)
+	c.react()
+}
+
+func (c *Client) receivePiped(session *replica.Replica, packet []byte) {
+	if session != c.Replica || c.Closed != 0 {
+		return
+	}
+	if c.OnOp != nil {
+		c.eavesdrop(packet)
+	}
+	if err := session.Receive(c.Now(), packet, false); err != nil {
+		c.Closed, c.ClosedText = wire.Violation, err.Error()
+	}
+	c.react()
+}
+
+func (c *Client) react() {
+	if !c.Ready {
+		c.sendDue()
 		return
 	}
 	events := c.Events
@@ -133,9 +175,9 @@ func (c *Client) receive(datagram []byte) {
 	c.Log, c.Events = append(c.Log, events...), c.Events[:0]
 }
 
-func (c *Client) eavesdrop(datagram []byte) {
+func (c *Client) eavesdrop(packet []byte) {
 	var p wire.Packet
-	if packet, _, ok := c.spyOpener.Open(datagram); !ok || p.Read(packet) != nil || p.Close != 0 {
+	if p.Read(packet) != nil || p.Close != 0 {
 		return
 	}
 	c.spy.Receive(0, &p)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/bots"
 	"github.com/everacre/everacre/api/internal/live"
+	"github.com/everacre/everacre/world"
 )
 
 // Host is a machine on the network, with one socket.
@@ -24,11 +25,6 @@ type Host struct {
 	Tap            func(datagram []byte)
 
 	sim *Sim
-}
-
-type arrival struct {
-	from     netip.AddrPort
-	datagram []byte
 }
 
 // NewHost adds a host that ignores what it receives.
@@ -63,23 +59,70 @@ func (h *Host) Send(datagram []byte) {
 	}
 	if s, from := h.sim, h.Address; !h.NoUp {
 		h.Carry(datagram, func(datagram []byte) {
-			if s.Hub != nil {
-				s.socket = append(s.socket, arrival{from, datagram})
+			if s.Server != nil {
+				w := s.workers[s.Hubs.OfDatagram(datagram)]
+				w.mail = append(w.mail, arrival{from: from, packet: datagram})
 			}
 		})
 	}
 }
 
-func (s *Sim) flush() {
-	s.Hub.Flush(s.Now, []*live.Batch{&s.batch})
-	s.batch.Seal(func(to netip.AddrPort, datagram []byte) {
-		if h := s.hosts[to]; h != nil && !h.NoDown {
-			h.Carry(datagram, func(datagram []byte) {
-				if h.Address == to {
-					h.Received += len(datagram)
-					h.Receive(datagram)
-				}
-			})
-		}
-	})
+// send carries one of the server's datagrams.
+func (s *Sim) send(to netip.AddrPort, datagram []byte) {
+	if h := s.hosts[to]; h != nil && !h.NoDown {
+		h.Carry(datagram, func(datagram []byte) {
+			if h.Address == to {
+				h.Received += len(datagram)
+				h.Receive(datagram)
+			}
+		})
+	}
 }
+
+// Pipe is a host's WebSocket. It keeps packets in order, and loses them only while
+// the host is cut off.
+type Pipe struct {
+	host    *Host
+	worker  *worker
+	session *live.Session
+	receive func(packet []byte)
+	lag     int64
+}
+
+// Dial spends a character's ticket on a pipe.
+func (h *Host) Dial(character world.ID, ticket string, receive func(packet []byte)) (*Pipe, error) {
+	w := h.sim.workers[h.sim.Hubs.OfCharacter(character)]
+	session, err := w.hub.Claim(ticket)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pipe{h, w, session, receive, h.Network.RoundTrip.Milliseconds() / 2}
+	w.hub.Plug(h.sim.Now, session, p)
+	return p, nil
+}
+
+// Write sends a packet to the server.
+func (p *Pipe) Write(packet []byte) {
+	s, packet := p.host.sim, bytes.Clone(packet)
+	p.host.Sent += len(packet)
+	if !p.host.NoUp {
+		s.After(p.lag, func() { p.worker.mail = append(p.worker.mail, arrival{session: p.session, packet: packet}) })
+	}
+}
+
+// Send is the server's side of the pipe, with Flush and Close.
+func (p *Pipe) Send(packet []byte) {
+	packet = bytes.Clone(packet)
+	if !p.host.NoDown {
+		p.host.sim.After(p.lag, func() {
+			p.host.Received += len(packet)
+			p.receive(packet)
+		})
+	}
+}
+
+// Flush has nothing to do.
+func (*Pipe) Flush() {}
+
+// Close has nothing to do: the last packet says that the session has ended.
+func (*Pipe) Close() {}

@@ -21,7 +21,7 @@ func TestSessionsAreLimitedUntilTheyExpire(t *testing.T) {
 	}{{"192.0.2.1", live.MaxPerNetwork, live.ErrCrowded}, {"", live.MaxSessions, live.ErrFull}} {
 		r := newRig(t, Options{})
 		admit := func(id int) error {
-			_, err := r.Hub.Admit(r.Now, world.ID(id), 0, c.network)
+			_, err := r.HubOf(world.ID(id)).Admit(r.Now, world.ID(id), 0, c.network)
 			return err
 		}
 		for id := range c.most {
@@ -36,11 +36,6 @@ func TestSessionsAreLimitedUntilTheyExpire(t *testing.T) {
 	}
 }
 
-type nowhere struct{}
-
-func (nowhere) Send([]byte) {}
-func (nowhere) Close()      {}
-
 func TestTicketsAreFewShortLivedAndUsedOnce(t *testing.T) {
 	r := newRig(t, Options{})
 	id := r.character(at(50, 50))
@@ -49,7 +44,7 @@ func TestTicketsAreFewShortLivedAndUsedOnce(t *testing.T) {
 		tickets = append(tickets, r.admit(id, 0).entry.Ticket)
 	}
 	claim := func(what, ticket string, want error) {
-		if _, err := r.Hub.Claim(r.Now, ticket, nowhere{}); !errors.Is(err, want) {
+		if _, err := r.HubOf(id).Claim(ticket); !errors.Is(err, want) {
 			t.Errorf("%s got %v, want %v", what, err, want)
 		}
 	}

@@ -87,7 +87,7 @@ func TestStallPunishesNobody(t *testing.T) {
 			r.Run(1000)
 			r.Stall(2000)
 			if r.Run(1999); socketOverflows {
-				r.socket = r.socket[:3]
+				r.workers[0].mail = r.workers[0].mail[:3]
 			}
 			r.Run(3000)
 			r.blameless()

@@ -22,7 +22,7 @@ type puppet struct {
 // admit returns a puppet that has yet to send anything.
 func (r *rig) admit(id world.ID, resume uint32) *puppet {
 	r.t.Helper()
-	entry, err := r.Hub.Admit(r.Now, id, resume, "")
+	entry, err := r.HubOf(id).Admit(r.Now, id, resume, "")
 	r.must(err)
 	sealer, opener, err := wire.ClientEnd(entry.Session, entry.Keys)
 	r.must(err)

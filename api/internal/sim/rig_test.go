@@ -121,7 +121,12 @@ func (r *rig) spawn(place world.Place) (id world.ID) {
 
 func (r *rig) connect(id world.ID) *Client {
 	r.t.Helper()
-	c, err := r.Connect(id)
+	return r.connectBy(id, false)
+}
+
+func (r *rig) connectBy(id world.ID, piped bool) *Client {
+	r.t.Helper()
+	c, err := r.Connect(id, piped)
 	r.must(err)
 	r.clients = append(r.clients, c)
 	return c

@@ -130,6 +130,7 @@ func (p *tape) call(c call) any {
 }
 
 func (p *tape) Close() {}
+func (p *tape) Flush() {}
 func (p *tape) Send(packet []byte) {
 	p.host.Carry(packet, func(packet []byte) { p.call(call{Call: "receive", Packet: packet}) })
 }
@@ -168,11 +169,12 @@ func recordSession(t *testing.T) []call {
 	}
 	p := &tape{rig: r, test: t, host: r.NewHost(), ahead: 5000 - r.Now}
 	p.replica = replica.New(p.now())
-	entry, err := r.Hub.Admit(r.Now, me, 0, "")
+	entry, err := r.HubOf(me).Admit(r.Now, me, 0, "")
 	r.must(err)
-	session, err := r.Hub.Claim(r.Now, entry.Ticket, p)
+	session, err := r.HubOf(me).Claim(entry.Ticket)
 	r.must(err)
-	p.up = func(packet []byte) { r.Hub.ReceivePiped(r.Now, session, packet) }
+	r.HubOf(me).Plug(r.Now, session, p)
+	p.up = func(packet []byte) { r.HubOf(me).ReceivePiped(r.Now, session, packet) }
 	p.poll()
 	r.Run(600)
 	then := func(c call, millis int64) { p.call(c); r.Run(millis) }

@@ -1,55 +1,48 @@
-// Package sim runs a real world, hub and clients over an in-memory network with a
-// fake clock. Everything that happens follows from a seed, so a failure repeats
-// exactly. Only tests use it.
+// Package sim runs a real shard, hubs and clients over an in-memory network and
+// disk, with a fake clock. Everything that happens follows from a seed, so a failure
+// repeats exactly. Only tests use it.
 package sim
 
 import (
 	"container/heap"
-	"encoding/binary"
 	"log/slog"
-	"maps"
 	"math/rand/v2"
 	"net/netip"
-	"slices"
 
 	"github.com/everacre/everacre/api/internal/bots"
-	"github.com/everacre/everacre/api/internal/live"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
 )
 
-const (
-	// epoch is the default start of the server's clock, a day in 2026.
-	epoch = 1_780_000_000_000
-
-	// As in a realm, the socket is emptied every drainWait milliseconds and the
-	// world is saved every saveTicks.
-	drainWait = 13
-	saveTicks = 10
-)
+// epoch is the default start of the server's clock, a day in 2026.
+const epoch = 1_780_000_000_000
 
 // Options are the settings of a Sim.
 type Options struct {
-	Seed    uint64
-	Start   int64 // of the server's clock, in milliseconds
-	Game    *world.Game
-	Crowd   int
-	Maps    []*world.MapData
-	Network bots.Network // of each new host
-	Log     *slog.Logger
+	Seed     uint64
+	Start    int64 // of the server's clock, in milliseconds
+	Game     *world.Game
+	Crowd    int
+	Hubs     int // 1 by default
+	SendRate int
+	Maps     []*world.MapData
+	Network  bots.Network // of each new host
+	Log      *slog.Logger
 }
 
-// Sim is a server, the network around it, and the clock.
+// Sim is a server, the network and the disk around it, and the clock.
 type Sim struct {
 	Now    int64
 	Random *rand.Rand
 	Maps   map[string]*world.MapData // those that are published
+	Disk   Disk
 
-	// World and Hub are nil while the server is down.
-	World *world.World
-	Hub   *live.Hub
+	*Server // nil while it is down
 
-	// AfterTick, if not nil, runs after each of the server's ticks.
+	// StepTime is how many milliseconds each step takes, as with a slow hook.
+	StepTime int64
+
+	// AfterTick, if not nil, runs after each of the server's steps.
 	AfterTick func()
 
 	options Options
@@ -58,13 +51,8 @@ type Sim struct {
 
 	hosts     map[netip.AddrPort]*Host
 	addresses uint32
-	socket    []arrival
-	batch     live.Batch
 
-	nextTick, stalledUntil int64
-
-	disk   map[world.ID]world.Record
-	nextID world.ID
+	stalledUntil int64
 }
 
 // New starts a server with an empty world.
@@ -77,13 +65,12 @@ func New(o Options) *Sim {
 	}
 	s := &Sim{
 		Now: o.Start, Random: rand.New(rand.NewPCG(o.Seed, 1)), Maps: map[string]*world.MapData{},
-		options: o, hosts: map[netip.AddrPort]*Host{}, disk: map[world.ID]world.Record{},
+		options: o, hosts: map[netip.AddrPort]*Host{}, Disk: Disk{records: map[world.ID]world.Record{}},
 	}
 	for _, m := range o.Maps {
 		s.Maps[m.Name] = m
 	}
 	s.Start()
-	s.After(0, s.serve)
 	return s
 }
 
@@ -96,7 +83,7 @@ func (s *Sim) After(wait int64, f func()) {
 // Run lets so many milliseconds pass.
 func (s *Sim) Run(millis int64) {
 	end := s.Now + millis
-	for s.agenda[0].at <= end {
+	for len(s.agenda) > 0 && s.agenda[0].at <= end {
 		next := heap.Pop(&s.agenda).(task)
 		s.Now = next.at
 		next.run()
@@ -114,94 +101,18 @@ func (s *Sim) Until(millis int64, done func() bool) bool {
 	return true
 }
 
-func (s *Sim) serve() {
-	if s.Hub != nil && s.Now >= s.stalledUntil {
-		for _, a := range s.socket {
-			s.Hub.Receive(s.Now, a.from, a.datagram)
-		}
-		s.socket = s.socket[:0]
-		if s.Now >= s.nextTick {
-			s.tick()
-		}
-	}
-	s.After(min(drainWait, move.TickMillis-s.Now%move.TickMillis), s.serve)
-}
-
-func (s *Sim) tick() {
-	tick := s.Now / move.TickMillis
-	s.nextTick = (tick + 1) * move.TickMillis
-	s.Hub.Tick(s.Now)
-	s.flush()
-	if tick%saveTicks == 0 {
-		s.Save()
-	}
-	if s.AfterTick != nil {
-		s.AfterTick()
-	}
-}
-
-// Stall freezes the server. What is sent to it waits in its socket.
-func (s *Sim) Stall(millis int64) { s.stalledUntil = s.Now + millis }
-
 // SetMap publishes a map, or a new revision of one.
 func (s *Sim) SetMap(m *world.MapData) {
-	if s.Maps[m.Name] = m; s.World != nil {
+	if s.Maps[m.Name] = m; s.Server != nil {
 		s.World.SetMap(m)
 	}
 }
 
 // WithdrawMap takes a map away.
 func (s *Sim) WithdrawMap(name string) {
-	if delete(s.Maps, name); s.World != nil {
+	if delete(s.Maps, name); s.Server != nil {
 		s.World.WithdrawMap(name)
 	}
-}
-
-// Save writes the world's changes to the simulated disk.
-func (s *Sim) Save() {
-	c := s.World.Changes()
-	for _, r := range c.Saved {
-		s.disk[r.ID] = r
-	}
-	for _, p := range c.Moved {
-		if r, saved := s.disk[p.ID]; saved {
-			r.Position, r.Facing = p.Position, p.Facing
-			s.disk[p.ID] = r
-		}
-	}
-	for _, id := range c.Deleted {
-		delete(s.disk, id)
-	}
-	s.nextID = c.NextID
-	s.World.Saved()
-}
-
-// Stop shuts the server down cleanly.
-func (s *Sim) Stop() {
-	s.Hub.Stop(s.Now)
-	s.flush()
-	s.Save()
-	s.Crash()
-}
-
-// Crash ends the server, and loses all since the last Save.
-func (s *Sim) Crash() { s.World, s.Hub, s.socket = nil, nil, nil }
-
-// Start starts the server from what was saved.
-func (s *Sim) Start() {
-	o := s.options
-	s.World = world.New(o.Game, world.Options{Tick: s.Now / move.TickMillis, Seed: s.Random.Uint64(), Crowd: o.Crowd, Log: o.Log})
-	for _, id := range slices.Sorted(maps.Keys(s.disk)) {
-		s.World.Load(s.disk[id])
-	}
-	s.World.SetNextID(s.nextID)
-	for _, name := range slices.Sorted(maps.Keys(s.Maps)) {
-		s.World.SetMap(s.Maps[name])
-	}
-	var seed [32]byte
-	binary.BigEndian.PutUint64(seed[:], s.Random.Uint64())
-	s.Hub = live.NewHub(s.World, o.Log)
-	s.Hub.Random = rand.NewChaCha8(seed)
 }
 
 type task struct {

@@ -26,7 +26,7 @@ func newSwarm(r *rig, n int, moves bots.Moves) *swarm {
 	for i, start := range bots.Spread(grid, n) {
 		mover, start := moves(r.Random, grid.Bounds, start)
 		id, host := r.character(at(start.X, start.Y)), r.NewHost()
-		entry, err := r.Hub.Admit(r.Now, id, 0, "")
+		entry, err := r.HubOf(id).Admit(r.Now, id, 0, "")
 		r.must(err)
 		bot, err := bots.New(r.Now, uint64(id), entry, grid, r.options.Seed, bots.IsWatcher(i, n))
 		r.must(err)

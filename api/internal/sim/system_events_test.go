@@ -33,10 +33,10 @@ func (s *system) happen() {
 	switch n := s.Random.IntN(100); {
 	case n < 50:
 		s.clientActs(pick(s, s.clients))
-	case s.Hub == nil:
+	case s.Server == nil:
 		if n > 85 {
 			s.note("start")
-			s.Start()
+			s.restart()
 		}
 	case n < 90:
 		_ = s.World.Run(func(tx *world.Tx) error { return s.change(tx, pick(s, tx.All())) }) // some fail as planned
@@ -82,13 +82,13 @@ func (s *system) clientActs(c *Client) {
 }
 
 func (s *system) operate() {
-	n := s.Random.IntN(24)
+	n := s.Random.IntN(30)
 	s.note("the server does", n)
 	switch {
-	case n == 0:
+	case n == 0 || n == 29 && s.Disk.writing != nil:
 		s.Crash()
 	case n < 3:
-		s.Stop()
+		s.stop()
 	case n < 6:
 		s.Stall(s.Random.Int64N(2500))
 	case n < 16:
@@ -105,14 +105,21 @@ func (s *system) operate() {
 				whisper.Send(e, large)
 			}
 		})
+	case n < 22:
+		s.StepTime = pick(s, []int64{0, 30, 120, 400})
+	case n < 26:
+		s.Disk.Slowest, s.Disk.Failing = pick(s, []int64{0, 40, 3000}), pick(s, []float64{0, 0.3, 1})
 	default: // a crowd comes, and goes again
 		var crowd []world.ID
 		for place := s.somewhere(); len(crowd) < 15 && s.Maps[place.Map] != nil; {
 			crowd = append(crowd, s.spawn(place))
+			if n == 26 { // and is too much to be shown at once
+				s.edit(crowd[len(crowd)-1], func(e *world.Entity) { badge.Set(e, large[:3000]) })
+			}
 		}
 		s.After(s.Random.Int64N(8000), func() {
 			for _, id := range crowd {
-				if s.World != nil && !s.quiet {
+				if s.Server != nil && !s.quiet {
 					s.do(func(tx *world.Tx) {
 						if e := tx.Entity(id); e != nil && e.Account() == "" {
 							e.Remove()
@@ -177,9 +184,11 @@ func (s *system) changeOnce(tx *world.Tx, e *world.Entity, fails bool) {
 		}
 	}
 	character, thing := tx.Entity(pick(s, s.characters)), e.Account() == ""
-	n := s.Random.IntN(22)
+	n := s.Random.IntN(26)
 	s.note("entity", e.ID(), "at", e.Place(), "gets", n, "with", character.ID())
 	switch {
+	case n >= 22 || e.Kind() == coinKind:
+		s.trade(tx, character)
 	case n < 2:
 		_ = e.Teleport(s.somewhere()) // whose map may be withdrawn
 	case n == 2:

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"hash"
 	"hash/fnv"
 	"log/slog"
+	"maps"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,21 +30,63 @@ var (
 )
 
 func TestWholeSystem(t *testing.T) {
+	var failedWrites, cutWrites, saved int
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
-		if _, err := runSystem(seed); err != nil {
+		s, err := runSystem(seed)
+		if err == nil {
+			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
+		} else {
 			failures++
 			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/sim -run 'WholeSystem$' -seed %d -seeds 1 -trace", seed, err, seed)
 		}
 	}
+	t.Logf("%d writes failed, %d were cut short by a crash, and %d trades were saved", failedWrites, cutWrites, saved)
+	if *seeds >= 20 && min(failedWrites, cutWrites, saved) == 0 {
+		t.Error("the disk was not put to the test")
+	}
 }
 
 func TestWholeSystemRepeatsExactly(t *testing.T) {
-	first, _ := runSystem(7)
-	again, _ := runSystem(7)
-	other, _ := runSystem(8)
-	if first != again || first == other {
-		t.Errorf("seed 7 gave %x and %x, and seed 8 gave %x", first, again, other)
+	state := func(seed uint64) []string {
+		s, err := runSystem(seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s.state()
 	}
+	first, again := state(7), state(7)
+	for i := range max(len(first), len(again)) {
+		if i >= min(len(first), len(again)) || first[i] != again[i] {
+			t.Fatalf("two runs of one seed differ:\n%.2000s\n%.2000s", first[i:], again[i:])
+		}
+	}
+	if slices.Equal(first, state(8)) {
+		t.Error("another seed ends in the same state")
+	}
+}
+
+// state writes out the world, the disk, and all that each client holds and was told.
+func (s *system) state() (lines []string) {
+	add := func(values ...any) { lines = append(lines, fmt.Sprintf("%+v", values)) }
+	s.do(func(tx *world.Tx) {
+		for _, e := range tx.All() {
+			add(e.ID(), e.Kind(), e.Name(), e.Online(), e.Place(), e.Pose(), e.Speed(), e.Owner() != nil, e.Components())
+		}
+	})
+	for _, r := range s.Disk.Records() {
+		add(r)
+	}
+	for _, c := range s.clients {
+		add(c.ID, c.Entry, c.Sent, c.Received, c.Closed, c.Map, c.View, c.Zones, c.Owned, s.heard[c].Sum(nil))
+		for _, id := range slices.Sorted(maps.Keys(c.Entities)) {
+			e := c.Entities[id]
+			add(id, e.Kind, e.Name, e.Components, e.Track)
+		}
+		for _, event := range c.Log {
+			add(event)
+		}
+	}
+	return lines
 }
 
 // system is a realm, its game and its players, to which things happen at random.
@@ -54,6 +99,8 @@ type system struct {
 	tokens   int
 	entitled map[string]map[world.ID]bool // who may be sent each private token
 	dismiss  map[*Client]bool             // clients that have a reason to be gone
+	heard    map[*Client]hash.Hash        // of every operation
+	promised int                          // trades that were said to be on disk
 	log      bytes.Buffer
 }
 
@@ -62,8 +109,7 @@ type failure struct{ error }
 func (*system) Helper()                           {}
 func (*system) Fatalf(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) }
 
-// runSystem returns a digest of how much every client sent and was told.
-func runSystem(seed uint64) (digest uint64, err error) {
+func runSystem(seed uint64) (s *system, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			if err, _ = cause.(error); !errors.As(err, new(failure)) {
@@ -71,14 +117,18 @@ func runSystem(seed uint64) (digest uint64, err error) {
 			}
 		}
 	}()
-	s := &system{withdrawn: map[string]*world.MapData{}, entitled: map[string]map[world.ID]bool{}, dismiss: map[*Client]bool{}}
+	s = &system{
+		withdrawn: map[string]*world.MapData{}, entitled: map[string]map[world.ID]bool{},
+		dismiss: map[*Client]bool{}, heard: map[*Client]hash.Hash{},
+	}
 	s.rig = newRig(s, Options{
-		Seed: seed, Game: s.game(), Crowd: 12, Maps: systemMaps(), Log: slog.New(slog.NewTextHandler(&s.log, nil)),
+		Seed: seed, Game: s.game(), Crowd: 12, Hubs: 1 + int(seed%3), Maps: systemMaps(), Log: slog.New(slog.NewTextHandler(&s.log, nil)),
 		Start: epoch + int64(seed*7919%65536)*move.TickMillis,
 	})
 	for range 12 {
 		s.characters = append(s.characters, s.character(s.somewhere()))
 	}
+	s.mint()
 	s.Save()
 	for _, id := range s.characters[:9] {
 		s.play(id)
@@ -90,11 +140,8 @@ func runSystem(seed uint64) (digest uint64, err error) {
 		}
 		s.calm()
 	}
-	hash := fnv.New64()
-	for _, c := range s.clients {
-		fmt.Fprint(hash, c.Sent, c.Received, len(c.Log))
-	}
-	return hash.Sum64(), nil
+	s.countCoins()
+	return s, nil
 }
 
 func systemMaps() []*world.MapData {
@@ -126,6 +173,7 @@ var (
 
 func (s *system) game() *world.Game {
 	g := newGame()
+	g.Declare(bank, trades)
 	wander := world.Wander(6, 4)
 	g.Define("npc", world.Behavior{ThinkEvery: time.Second, Think: func(tx *world.Tx, self *world.Entity) error {
 		if s.quiet {
@@ -151,13 +199,15 @@ func (s *system) play(id world.ID) {
 	for _, old := range s.clients {
 		s.dismiss[old] = s.dismiss[old] || old.ID == id
 	}
-	c := s.connect(id)
+	c := s.connectBy(id, s.Random.IntN(3) == 0)
+	s.heard[c] = fnv.New128()
 	// An earlier client that misses its dismissal may be first back after a restart.
 	for _, old := range s.clients {
 		s.dismiss[c] = s.dismiss[c] || old != c && old.ID == id && !old.Gone
 	}
 	c.Network, c.Drift = pick(s, []bots.Network{clean, bad, awful}), (s.Random.Float64()-0.5)/50
-	c.OnOp = func(_ wire.Op, body []byte) {
+	c.OnOp = func(op wire.Op, body []byte) {
+		s.heard[c].Write(append([]byte{byte(op)}, body...))
 		if bytes.IndexByte(body, 'E') < 0 { // which every token has
 			return
 		}
@@ -171,8 +221,9 @@ func (s *system) play(id world.ID) {
 
 // calm ends all trouble and movement, and waits for every client to be right.
 func (s *system) calm() {
-	if s.quiet = true; s.Hub == nil {
-		s.Start()
+	s.quiet, s.StepTime, s.Disk.Slowest, s.Disk.Failing = true, 0, 0, 0
+	if s.Server == nil {
+		s.restart()
 	}
 	for _, c := range s.clients {
 		c.NoUp, c.NoDown, c.OnPoll = false, false, nil

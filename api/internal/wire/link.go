@@ -50,8 +50,17 @@ func NewLink(now int64, receiveLimit int) Link {
 // Write queues whole operations. The caller bounds Backlog.
 func (l *Link) Write(ops []byte) { l.out.write(ops) }
 
+// Share is Write without a copy, for operations that are never written to again.
+func (l *Link) Share(ops []byte) { l.out.share(ops) }
+
 // Backlog returns how many written bytes are not yet acknowledged.
-func (l *Link) Backlog() int { return int(l.out.end() - l.out.acked) }
+func (l *Link) Backlog() int { return l.out.length }
+
+// Unsent returns how many of those have yet to be sent.
+func (l *Link) Unsent() int { return int(l.out.end() - l.out.sent) }
+
+// Rewind has all that is not acknowledged sent again, since it went astray.
+func (l *Link) Rewind() { l.out.rewind() }
 
 // ReadOp returns the next whole operation, whose body is valid until the next
 // Receive. Op is 0 when there is none yet.

@@ -8,15 +8,11 @@ const (
 
 	// nudgeBytes fit in one packet.
 	nudgeBytes = 1000
-
-	// idleBuffer is the largest buffer that is kept while it is empty.
-	idleBuffer = 16 << 10
 )
 
 // outbox is the sending side of a stream. Offsets count from its first byte.
 type outbox struct {
-	buffer []byte // buffer[head] is the byte at acked
-	head   int
+	rope // from the byte at acked
 
 	acked, sent, highest int64
 	window               int64
@@ -33,18 +29,9 @@ type outbox struct {
 	nudgedAt     int64
 }
 
-func (o *outbox) end() int64 { return o.acked + int64(len(o.buffer)-o.head) }
+func (o *outbox) end() int64 { return o.acked + int64(o.length) }
 
-func (o *outbox) bytes(s Span) []byte {
-	return o.buffer[o.head+int(s.Start-o.acked) : o.head+int(s.End-o.acked)]
-}
-
-func (o *outbox) write(b []byte) {
-	if o.head > len(o.buffer)/2 {
-		o.buffer, o.head = o.buffer[:copy(o.buffer, o.buffer[o.head:])], 0
-	}
-	o.buffer = append(o.buffer, b...)
-}
+func (o *outbox) bytes(s Span) []byte { return o.read(int(s.Start-o.acked), int(s.End-s.Start)) }
 
 func (o *outbox) acknowledge(now, ack int64, gaps []Span, roundTrip int64) {
 	if ack < o.acked || ack > o.highest {
@@ -54,12 +41,9 @@ func (o *outbox) acknowledge(now, ack int64, gaps []Span, roundTrip int64) {
 		if o.end()-o.acked > o.window/2 {
 			o.window = min(o.window+ack-o.acked, mostWindow)
 		}
-		o.head += int(ack - o.acked)
+		o.drop(int(ack - o.acked))
 		o.acked, o.sent, o.repeat = ack, max(o.sent, ack), max(o.repeat, ack)
 		o.waitingSince, o.timeouts = now, 0
-		if o.head == len(o.buffer) && cap(o.buffer) > idleBuffer {
-			o.buffer, o.head = nil, 0
-		}
 	}
 	// A repair needs a round trip to show, so reports before then are old news.
 	repair := len(gaps) > 0 && now-o.repairedAt > roundTrip+lossyAckWait
@@ -80,11 +64,13 @@ func (o *outbox) acknowledge(now, ack int64, gaps []Span, roundTrip int64) {
 // checkTimeout starts again from the acknowledged offset when it is stuck.
 func (o *outbox) checkTimeout(now, wait int64) {
 	if o.sent > o.acked && now-o.waitingSince > wait<<min(o.timeouts, 2) {
-		o.sent, o.repeat, o.holes = o.acked, o.acked, o.holes[:0]
+		o.rewind()
 		o.window = max(o.window/2, leastWindow)
 		o.timeouts++
 	}
 }
+
+func (o *outbox) rewind() { o.sent, o.repeat, o.holes = o.acked, o.acked, o.holes[:0] }
 
 // nudge sends the oldest data again and again while its acknowledgement is
 // overdue. On a lossy link, a repair or the report that asks for it is often lost

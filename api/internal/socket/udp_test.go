@@ -1,11 +1,10 @@
-package live
+package socket
 
 import (
 	"bytes"
 	"net"
 	"net/netip"
 	"runtime"
-	"strings"
 	"testing"
 	"time"
 
@@ -29,9 +28,9 @@ func listen(t *testing.T, network, ip string) *net.UDPConn {
 }
 
 func TestSocketsOnLoopback(t *testing.T) {
-	for kind, open := range map[string]func(*net.UDPConn) (Socket, error){
-		runtime.GOOS: NewSocket,
-		"plain":      func(conn *net.UDPConn) (Socket, error) { return NewPlainSocket(conn), nil },
+	for kind, open := range map[string]func(*net.UDPConn) (UDP, error){
+		runtime.GOOS: NewUDP,
+		"plain":      func(conn *net.UDPConn) (UDP, error) { return NewPlainUDP(conn), nil },
 	} {
 		for _, c := range []struct{ name, network, bind, peer string }{
 			{"IPv4", "udp4", "127.0.0.1", "127.0.0.1"},
@@ -55,7 +54,7 @@ func TestSocketsOnLoopback(t *testing.T) {
 const several = 70
 
 // hear has a peer send to a socket, and returns its address as the socket gave it.
-func hear(t *testing.T, socket Socket, peer *net.UDPConn, to netip.AddrPort) (address netip.AddrPort) {
+func hear(t *testing.T, socket UDP, peer *net.UDPConn, to netip.AddrPort) (address netip.AddrPort) {
 	if n := socket.Drain(nil); n != 0 {
 		t.Fatalf("an idle socket gave %d datagrams", n)
 	}
@@ -83,28 +82,22 @@ func hear(t *testing.T, socket Socket, peer *net.UDPConn, to netip.AddrPort) (ad
 	return address
 }
 
-func answer(t *testing.T, socket Socket, peer *net.UDPConn, address netip.AddrPort) {
-	keys := wire.Keys{Client: strings.Repeat("01", wire.KeyBytes), Server: strings.Repeat("02", wire.KeyBytes)}
-	sealer, _, err := wire.ServerEnd(keys)
-	check(t, err)
-	_, opener, err := wire.ClientEnd(1, keys)
-	check(t, err)
-	var batch Batch
+func answer(t *testing.T, socket UDP, peer *net.UDPConn, address netip.AddrPort) {
+	sender := socket.NewSender()
 	for i := range several {
 		if i == 3 { // one that cannot be sent holds no other back
-			batch.parcels = append(batch.parcels, parcel{sealer, netip.AddrPortFrom(address.Addr(), 0), len(batch.packets)})
+			sender.Send(netip.AddrPortFrom(address.Addr(), 0), nil)
 		}
-		batch.packets = append(batch.packets, byte(i))
-		batch.parcels = append(batch.parcels, parcel{sealer, address, len(batch.packets)})
+		sender.Send(address, []byte{byte(i)})
 	}
-	socket.NewSender()(&batch)
+	sender.Flush()
 	check(t, peer.SetReadDeadline(time.Now().Add(apptest.Patience)))
 	buffer := make([]byte, wire.MaxDatagram)
 	for i := range several {
 		n, err := peer.Read(buffer)
 		check(t, err)
-		if packet, _, _ := opener.Open(buffer[:n]); !bytes.Equal(packet, []byte{byte(i)}) || !batch.Empty() {
-			t.Fatalf("answer %d is %x", i, packet)
+		if !bytes.Equal(buffer[:n], []byte{byte(i)}) {
+			t.Fatalf("answer %d is %x", i, buffer[:n])
 		}
 	}
 }

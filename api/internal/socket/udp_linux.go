@@ -1,4 +1,4 @@
-package live
+package socket
 
 import (
 	"encoding/binary"
@@ -47,7 +47,7 @@ func newMessages() *messages {
 }
 
 // receive never waits, so it does not tell the scheduler, which would give the
-// tick's processor away and queue the tick behind every waiting HTTP request.
+// worker's processor away and queue the worker behind every waiting HTTP request.
 func (m *messages) receive(fd int) (int, unix.Errno) {
 	n, _, errno := unix.RawSyscall6(unix.SYS_RECVMMSG, uintptr(fd), uintptr(unsafe.Pointer(&m.headers)), batchSize, unix.MSG_DONTWAIT, 0, 0)
 	return int(n), errno
@@ -58,8 +58,8 @@ func (m *messages) send(fd, from, to int) (int, unix.Errno) {
 	return int(n), errno
 }
 
-// NewSocket takes over conn, of which only LocalAddr works afterwards.
-func NewSocket(conn *net.UDPConn) (Socket, error) {
+// NewUDP takes over conn, of which only LocalAddr works afterwards.
+func NewUDP(conn *net.UDPConn) (UDP, error) {
 	enlarge(conn)
 	raw, err := conn.SyscallConn()
 	if err != nil {
@@ -94,31 +94,42 @@ func (s *batchSocket) Drain(receive func(netip.AddrPort, []byte)) (total int) {
 	return total
 }
 
-func (s *batchSocket) NewSender() func(*Batch) {
-	m, filled := newMessages(), 0
-	flush := func() {
-		for sent := 0; sent < filled; {
-			switch n, errno := m.send(s.fd, sent, filled); errno {
-			case 0:
-				sent += n
-			case unix.EINTR:
-			default:
-				sent++ // that one is lost, as on any network
-			}
+// batchSender holds datagrams back until it has a call's worth.
+type batchSender struct {
+	fd     int
+	out    *messages
+	filled int
+}
+
+func (s *batchSocket) NewSender() Sender { return &batchSender{fd: s.fd, out: newMessages()} }
+
+func (s *batchSender) Send(to netip.AddrPort, datagram []byte) {
+	m, i := s.out, s.filled
+	m.vectors[i].SetLen(copy(m.bytes[i][:], datagram))
+	m.headers[i].Namelen = writeAddress(&m.addresses[i], to)
+	s.filled++
+	if s.filled == batchSize {
+		s.Flush()
+	}
+}
+
+func (s *batchSender) Flush() {
+	for sent := 0; sent < s.filled; {
+		switch n, errno := s.out.send(s.fd, sent, s.filled); errno {
+		case 0:
+			sent += n
+		case unix.EINTR:
+		default:
+			sent++ // that one is lost, as on any network
 		}
-		filled = 0
 	}
-	add := func(to netip.AddrPort, datagram []byte) {
-		m.vectors[filled].SetLen(copy(m.bytes[filled][:], datagram))
-		m.headers[filled].Namelen = writeAddress(&m.addresses[filled], to)
-		if filled++; filled == batchSize {
-			flush()
-		}
-	}
-	return func(b *Batch) {
-		b.Seal(add)
-		flush()
-	}
+	s.filled = 0
+}
+
+// ReadBuffer halves what Linux reports, since that counts its own bookkeeping.
+func (s *batchSocket) ReadBuffer() int {
+	size, _ := unix.GetsockoptInt(s.fd, unix.SOL_SOCKET, unix.SO_RCVBUF)
+	return size / 2
 }
 
 func (s *batchSocket) Close() error { return unix.Close(s.fd) }

@@ -1,4 +1,6 @@
-package live
+// Package socket carries packets over UDP and WebSocket, without ever making the
+// goroutine that serves thousands of sessions wait for one of them.
+package socket
 
 import (
 	"errors"
@@ -10,25 +12,34 @@ import (
 )
 
 const (
-	// socketBuffer is asked of the system, which may give less.
-	socketBuffer = 4 << 20
+	// Buffer is the bytes that are asked of the system each way. It may give less.
+	Buffer = 4 << 20
 
 	// maxDrain bounds the datagrams of one Drain, so that a flood cannot hold up
 	// a tick. The system drops what does not fit in the socket's buffer.
 	maxDrain = 4096
 )
 
-// Socket is the server's UDP socket.
-type Socket interface {
+// UDP is the server's socket.
+type UDP interface {
 	// Drain passes on the datagrams that are waiting, without blocking, and
 	// returns how many there were. One goroutine may call it at a time.
 	Drain(receive func(from netip.AddrPort, datagram []byte)) int
 
-	// NewSender returns a function that seals, sends and empties a batch. Each
-	// such function serves one goroutine.
-	NewSender() func(*Batch)
+	// NewSender returns a Sender for one goroutine.
+	NewSender() Sender
+
+	// ReadBuffer returns the bytes that the system gave, or 0 if it does not say.
+	ReadBuffer() int
 
 	Close() error
+}
+
+// Sender sends datagrams. One that fails is a loss like any other.
+type Sender interface {
+	// Send does not keep the datagram, and may hold a copy back until Flush.
+	Send(to netip.AddrPort, datagram []byte)
+	Flush()
 }
 
 // plainSocket works on every system, with one call for each datagram.
@@ -45,8 +56,8 @@ type arrival struct {
 	bytes  [wire.MaxDatagram + 1]byte
 }
 
-// NewPlainSocket takes over conn, and uses no call that is special to a system.
-func NewPlainSocket(conn *net.UDPConn) Socket {
+// NewPlainUDP takes over conn, and uses no call that is special to a system.
+func NewPlainUDP(conn *net.UDPConn) UDP {
 	enlarge(conn)
 	s := &plainSocket{conn: conn}
 	go s.read()
@@ -55,7 +66,7 @@ func NewPlainSocket(conn *net.UDPConn) Socket {
 
 func enlarge(conn *net.UDPConn) {
 	// Some systems refuse too large a buffer, rather than give their largest.
-	for size := socketBuffer; size >= 1<<16; size /= 2 {
+	for size := Buffer; size >= 1<<16; size /= 2 {
 		if conn.SetReadBuffer(size) == nil && conn.SetWriteBuffer(size) == nil {
 			return
 		}
@@ -88,12 +99,11 @@ func (s *plainSocket) Drain(receive func(netip.AddrPort, []byte)) int {
 	return len(s.spare)
 }
 
-func (s *plainSocket) NewSender() func(*Batch) {
-	return func(b *Batch) {
-		b.Seal(func(to netip.AddrPort, datagram []byte) {
-			_, _ = s.conn.WriteToUDPAddrPort(datagram, to) // a failure is a loss like any other
-		})
-	}
+func (s *plainSocket) Send(to netip.AddrPort, datagram []byte) {
+	_, _ = s.conn.WriteToUDPAddrPort(datagram, to)
 }
 
-func (s *plainSocket) Close() error { return s.conn.Close() }
+func (s *plainSocket) NewSender() Sender { return s }
+func (s *plainSocket) Flush()            {}
+func (s *plainSocket) ReadBuffer() int   { return 0 }
+func (s *plainSocket) Close() error      { return s.conn.Close() }

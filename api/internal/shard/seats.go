@@ -1,0 +1,108 @@
+package shard
+
+import (
+	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world"
+	"github.com/everacre/everacre/world/feed"
+)
+
+// viewer is what the client at a seat has been told.
+type viewer struct {
+	scope
+	character world.ID // 0 while the seat is empty
+	sight     feed.Sight
+
+	welcomed    bool
+	behind      bool // it gets no news of entities, and holds ones that it must forget
+	awaited     bool // it is owed entities, and has yet to take those before them
+	isRevealing bool // it is in Shard.revealing
+}
+
+func (s *Shard) join(seat Seat, character world.ID) {
+	if missing := int(seat) + 1 - len(s.viewers); missing > 0 {
+		s.viewers = append(s.viewers, make([]viewer, missing)...)
+	}
+	if err := s.World.Join(character); err != nil {
+		s.out.note(Note{seat, Dismissed, "This character cannot be played: " + err.Error()})
+		return
+	}
+	s.viewers[seat].character, s.seats[character] = character, seat
+}
+
+func (s *Shard) leave(seat Seat) {
+	s.unseat(seat)
+	s.out.note(Note{Seat: seat, Kind: Free})
+}
+
+func (s *Shard) unseat(seat Seat) {
+	v := &s.viewers[seat]
+	if v.character == 0 {
+		return
+	}
+	for key := range v.view.Zones {
+		s.zones.unsubscribe(seat, key, v.knows(key.Spot))
+	}
+	delete(s.seats, v.character)
+	s.World.Leave(v.character)
+	*v = viewer{isRevealing: v.isRevealing}
+}
+
+// dismiss ends the sessions of those who were kicked in this tick. Their
+// characters leave at once, and their seats are free when the sessions say so.
+func (s *Shard) dismiss() {
+	for _, n := range s.out.frames.Notes {
+		if n.Kind == Dismissed {
+			s.unseat(n.Seat)
+		}
+	}
+}
+
+// notify encodes what one player alone must be told.
+func (s *Shard) notify(seat Seat, n *feed.Notice) {
+	if n.Kicked {
+		s.out.note(Note{seat, Dismissed, n.KickReason})
+		return
+	}
+	v := &s.viewers[seat]
+	first := !v.welcomed
+	if first {
+		v.welcomed, s.scratch = true, wire.AppendNumber(s.scratch[:0], wire.OpWelcome, n.Player)
+		s.out.tell(seat, News, s.scratch)
+	}
+	if n.Sight != v.sight {
+		s.tellSight(seat, n.Sight)
+		s.moveView(seat, n.Sight.View)
+		s.reveal(seat, first)
+	}
+	ops := s.scratch[:0]
+	if n.Corrected {
+		ops = wire.AppendCorrection(ops, n.Correction)
+		if n.Correction.Cause == feed.Disagreed {
+			s.Stats.Corrections.Add(1)
+		}
+	}
+	for _, owned := range n.Owned {
+		ops = wire.AppendOwned(ops, owned)
+	}
+	for _, m := range n.Messages {
+		ops = wire.AppendMessage(ops, m)
+	}
+	s.out.tell(seat, Personal, ops)
+	s.scratch = ops
+}
+
+func (s *Shard) tellSight(seat Seat, sight feed.Sight) {
+	v, ops := &s.viewers[seat], s.scratch[:0]
+	held := v.sight.Zones
+	if sight.Map != v.sight.Map || sight.Revision != v.sight.Revision {
+		ops, held = wire.AppendMap(ops, sight.Map, sight.Revision), patch.Rect{}
+	}
+	ops = wire.AppendView(ops, wire.View{Distance: sight.Distance, Tiles: sight.View.Rect(), Zones: sight.Zones})
+	if sight.Zones != held {
+		var room [32]feed.ZoneVersion
+		ops = wire.AppendZones(ops, s.World.ZoneVersions(room[:0], sight.Map, sight.Zones, held))
+	}
+	s.out.tell(seat, News, ops)
+	v.sight, s.scratch = sight, ops
+}

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package socket
+
+import "net"
+
+// immediateWriter leaves all to the write that waits.
+func immediateWriter(net.Conn) func([]byte) int { return func([]byte) int { return 0 } }
