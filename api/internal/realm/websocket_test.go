@@ -1,66 +1,20 @@
 package realm
 
 import (
-	"context"
-	"log/slog"
-	"net"
-	"net/http"
-	"net/http/httptest"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/VictoriaMetrics/metrics"
 	"github.com/coder/websocket"
 
 	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/wire"
-	"github.com/everacre/everacre/patch"
-	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // plugIn runs a realm, and connects one player to it over a WebSocket.
-func plugIn(t *testing.T, game *world.Game) (*Realm, *websocket.Conn) {
-	db := must(store.Open(filepath.Join(t.TempDir(), "world.db")))
-	udp := must(net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)}))
-	r := must(Open(Options{Game: game, Store: db, UDP: udp, Metrics: metrics.NewSet(), Log: slog.New(slog.DiscardHandler)}))
-	r.SetMap(&world.MapData{Name: "field", Revision: 1, ZoneSize: 32, Bounds: patch.Rect{Width: 8, Height: 8}})
-	ctx, stop := context.WithCancel(context.Background())
-	var running sync.WaitGroup
-	running.Go(func() { r.Run(ctx) })
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if err := r.ServeWebSocket(w, request, nil); err != nil {
-			t.Error(err)
-		}
-	}))
-	t.Cleanup(func() {
-		stop()
-		running.Wait()
-		server.Close()
-		if err := r.Close(); err != nil {
-			t.Error(err)
-		}
-		db.Close()
-	})
-	var id world.ID
-	if err := r.Apply(func(tx *world.Tx) error { id = must(tx.CreateCharacter("account", "")).ID(); return nil }); err != nil {
-		t.Fatal(err)
-	}
-	conn, _, err := websocket.Dial(ctx, server.URL+"?ticket="+must(r.Enter("account", id, 0, "")).Ticket, nil) //nolint:bodyclose // Dial does
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = conn.CloseNow() })
-	return r, conn
+func plugIn(t *testing.T, game *world.Game) (*rig, *websocket.Conn) {
+	r := start(t, Options{Game: game})
+	return r, r.dial(r.enter())
 }
 
 func TestWebSocketThatReadsNothingIsDroppedWhileTicksGoOn(t *testing.T) {
