@@ -73,11 +73,12 @@ func (h *Hub) Receive(now int64, from netip.AddrPort, datagram []byte) {
 // and only in answer to as many bytes.
 var probeDatagram = len((&wire.Packet{Probe: make([]byte, wire.ProbeBytes)}).Append(nil)) + wire.ServerOverhead
 
-// verify moves a session to a new address once that has sent a probe back.
+// verify moves a session to a new address once that has sent a probe back. Another
+// port of the host that has proved itself, as a NAT may give at any time, needs none.
 func (h *Hub) verify(now int64, s *Session, from netip.AddrPort, probe []byte, size int) {
 	switch {
-	case from == s.probed && bytes.Equal(probe, s.probe):
-		s.address, s.probed = from, netip.AddrPort{}
+	case from.Addr() == s.address.Addr(), from == s.probed && bytes.Equal(probe, s.probe):
+		s.address, s.probed, s.probeDue = from, netip.AddrPort{}, false
 		s.link.Rewind() // what was sent meanwhile went to the old address
 		h.connect(now, s)
 	case size >= probeDatagram:

@@ -36,12 +36,17 @@ func (s *Sim) NewHost() *Host {
 
 // Readdress gives the host a new address. Nothing reaches it at the old one.
 func (h *Host) Readdress() {
-	s := h.sim
-	delete(s.hosts, h.Address)
-	s.addresses++
-	n := s.addresses
-	h.Address = netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, byte(n >> 16), byte(n >> 8), byte(n)}), 4000)
-	s.hosts[h.Address] = h
+	h.sim.addresses++
+	n := h.sim.addresses
+	h.moveTo(netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, byte(n >> 16), byte(n >> 8), byte(n)}), 4000))
+}
+
+// ChangePort is Readdress as a NAT does it.
+func (h *Host) ChangePort() { h.moveTo(netip.AddrPortFrom(h.Address.Addr(), h.Address.Port()+1)) }
+
+func (h *Host) moveTo(address netip.AddrPort) {
+	delete(h.sim.hosts, h.Address)
+	h.Address, h.sim.hosts[address] = address, h
 }
 
 // Carry passes on a copy of some bytes as the host's network would.

@@ -152,3 +152,25 @@ func TestCrowdNarrowsViewsUntilItLeaves(t *testing.T) {
 		t.Errorf("after the crowd, the view is %+v", stayer.View)
 	}
 }
+
+func TestSwarmIsSmoothWhenEveryAddressChanges(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		change func(*Host)
+		error  float64
+	}{{"port", (*Host).ChangePort, 0.15}, {"host", (*Host).Readdress, 0.3}} {
+		t.Run(c.name, func(t *testing.T) {
+			for seed := *firstSeed; seed < *firstSeed+max(*seeds/5, 1); seed++ {
+				r := newRig(t, Options{Seed: seed, Network: bad, Crowd: 500, Maps: []*world.MapData{openField(t)}})
+				s := newSwarm(r, 100, bots.Curve)
+				r.Run(3000)
+				for _, host := range s.hosts {
+					r.After(4000, func() { c.change(host) })
+				}
+				if got := s.measure(t, 8000); got.ErrorP99 > c.error || got.Corrections > 0 {
+					t.Errorf("seed %d: the error is %v, with %d corrections", seed, got.ErrorP99, got.Corrections)
+				}
+			}
+		})
+	}
+}

@@ -55,7 +55,7 @@ func (s *system) clientActs(c *Client) {
 		c.NoUp, c.NoDown = s.Random.IntN(3) > 0, s.Random.IntN(3) > 0
 		s.After(s.Random.Int64N(4000), func() { c.NoUp, c.NoDown = false, false })
 	case n == 1:
-		c.Readdress()
+		pick(s, []func(){c.Readdress, c.ChangePort})()
 	case !c.Playing():
 	case n == 2 && speed < 3:
 		s.dismiss[c] = true
