@@ -14,7 +14,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 type schema struct {

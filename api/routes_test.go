@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 func TestAShadowedRouteIsLogged(t *testing.T) {

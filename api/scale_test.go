@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/world"
 )
 

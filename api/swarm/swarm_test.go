@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api"
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/api/swarm"
 	"github.com/everacre/everacre/world"
 )

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/store"

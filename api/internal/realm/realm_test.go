@@ -10,9 +10,9 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/socket"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 )

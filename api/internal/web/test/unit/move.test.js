@@ -36,6 +36,6 @@ const CHECKS = {
   },
 };
 
-readVectors("api/internal/sim/testdata/move.json").forEach((vector, i) => {
+readVectors("api/internal/testing/sim/testdata/move.json").forEach((vector, i) => {
   test(`move.json:${i + 2}, ${vector.kind}`, () => CHECKS[vector.kind](vector));
 });

@@ -5,7 +5,7 @@ import { DamagedError } from "../../sdk/errors.js";
 import { Replica } from "../../sdk/replica.js";
 import { assertClose, fromHex, random, readVectors, sampleJSON, toTerrain, toVec } from "../support.js";
 
-const calls = readVectors("api/internal/sim/testdata/session.json");
+const calls = readVectors("api/internal/testing/sim/testdata/session.json");
 
 const EVENT_KINDS = {
   enter: "entered",

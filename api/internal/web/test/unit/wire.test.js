@@ -76,7 +76,7 @@ const CHECKS = {
   },
 };
 
-readVectors("api/internal/sim/testdata/wire.json").forEach((vector, i) => {
+readVectors("api/internal/testing/sim/testdata/wire.json").forEach((vector, i) => {
   // A WebSocket is not sealed.
   if (vector.kind !== "datagram") test(`wire.json:${i + 2}, ${vector.op ?? vector.kind}`, () => CHECKS[vector.kind](vector));
 });

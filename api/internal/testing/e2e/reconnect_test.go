@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 // entryLoser loses a request to enter once it is armed, and notes how long its

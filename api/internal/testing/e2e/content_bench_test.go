@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 func reportMedian(b *testing.B, values []float64, unit string) {

@@ -4,8 +4,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/bots"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"

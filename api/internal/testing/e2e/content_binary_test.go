@@ -17,8 +17,8 @@ import (
 	"testing"
 
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/static"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 func commandOutput(t testing.TB, args ...string) string {

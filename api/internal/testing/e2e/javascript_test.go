@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 var webDir = filepath.Join(apptest.Root(), "api", "internal", "web")

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 // releasedTree returns a folder that holds the repository as it was released.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/everacre/everacre/api"
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/world"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 const module = "github.com/everacre/everacre/"
@@ -15,9 +15,9 @@ const module = "github.com/everacre/everacre/"
 // takes the place of the nearest folder above it that is.
 var order = []string{
 	"cmd",
-	"api/internal/e2e",
+	"api/internal/testing/e2e",
 	"api/swarm",
-	"api/internal/sim",
+	"api/internal/testing/sim",
 	"api/internal/bots",
 	"api",
 	"api/client",

@@ -20,7 +20,7 @@ const Patience = 60 * time.Second
 // Root returns the repository's top folder.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+	return filepath.Join(filepath.Dir(file), "..", "..", "..", "..")
 }
 
 // Missing skips a test that lacks something, or fails it when CI is "true".

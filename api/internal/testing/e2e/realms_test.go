@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/store"
 )
 

@@ -15,9 +15,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/static"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/patch"
 )
 

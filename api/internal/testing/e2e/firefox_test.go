@@ -5,7 +5,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
 func TestFirefox(t *testing.T) {

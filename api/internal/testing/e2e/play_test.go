@@ -17,7 +17,7 @@ import (
 
 	"github.com/everacre/everacre/api"
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"

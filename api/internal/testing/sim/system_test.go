@@ -37,7 +37,7 @@ func TestWholeSystem(t *testing.T) {
 			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
 		} else {
 			failures++
-			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/sim -run 'WholeSystem$' -seed %d -seeds 1 -trace", seed, err, seed)
+			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/testing/sim -run 'WholeSystem$' -seed %d -seeds 1 -trace", seed, err, seed)
 		}
 	}
 	t.Logf("%d writes failed, %d were cut short by a crash, and %d trades were saved", failedWrites, cutWrites, saved)

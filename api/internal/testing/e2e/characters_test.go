@@ -15,8 +15,8 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/everacre/everacre/api/client"
-	"github.com/everacre/everacre/api/internal/apptest"
 	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 )
