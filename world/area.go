@@ -33,7 +33,7 @@ type terrain struct {
 	grid     move.Grid
 	paths    *move.Pathfinder
 	objects  map[string]*patch.Entity
-	triggers map[patch.Coord][]trigger // by live zone
+	triggers map[patch.Coord][]*trigger // by live zone
 }
 
 func newTerrain(data *MapData) *terrain {

@@ -23,8 +23,9 @@ type player struct {
 	claim      claim
 
 	view       view
-	inside     []trigger
+	inside     []*trigger
 	insideArea *area
+	pushFrom   int64 // the first tick at which it can push into a warp
 	chatPaidAt int64
 
 	notice    feed.Notice
@@ -72,7 +73,7 @@ func (w *World) Leave(id ID) {
 	if e == nil || e.player == nil {
 		return
 	}
-	w.crossAreas(e, nil)
+	w.crossAreas(e, nil, Point{})
 	for _, hook := range w.game.onLeave {
 		if e.exists {
 			w.hook("leave", func(tx *Tx) error { return hook(tx, e) })
@@ -130,7 +131,7 @@ func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete 
 // where it never went.
 func (w *World) confirm(e *Entity) {
 	p, m := e.player, e.motion
-	w.crossAreas(e, e.area)
+	w.crossAreas(e, e.area, e.Position())
 	for void := p.voidBefore; e.exists && p.voidBefore == void; {
 		played := 0
 		for ; played < len(p.queue) && p.queue[played].Tick <= m.tick; played++ {
@@ -148,15 +149,11 @@ func (w *World) confirm(e *Entity) {
 				e.correct(feed.Disagreed)
 			}
 		}
-		from := e.body.Position
 		switch {
 		case m.tick < min(p.complete, w.tick):
-			if w.step(e, p.velocity) {
-				w.crossAreas(e, e.area)
-			}
-			if e.exists && p.voidBefore == void && p.velocity != (move.Vec{}) {
-				w.takeExits(e, from, p.velocity)
-			}
+			before := e.body
+			w.step(e, p.velocity)
+			w.followStep(e, before, p.velocity)
 		case m.tick < w.floor:
 			w.step(e, move.Vec{})
 		default:

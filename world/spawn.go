@@ -3,7 +3,6 @@ package world
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/everacre/everacre/patch"
@@ -145,7 +144,5 @@ func (w *World) dropSpawned(a *area, object string) {
 
 // centre returns the middle of an object.
 func centre(o *patch.Entity) move.Vec {
-	sin, cos := math.Sincos(o.Rotation * math.Pi / 180)
-	x, y := o.Width/2, o.Height/2
-	return Point{X: o.X + x*cos - y*sin, Y: o.Y + x*sin + y*cos}.Vec()
+	return Point{X: o.X, Y: o.Y}.Add(turned(Point{X: o.Width / 2, Y: o.Height / 2}, o.Rotation)).Vec()
 }

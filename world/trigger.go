@@ -11,89 +11,138 @@ import (
 // trigger is a shape on a map that acts on players: a warp, or an area for hooks.
 type trigger struct {
 	shape *patch.Entity
+	box   box // round the shape
 	warp  *Warp
+
+	roomFor map[int32]bool // of a warp, by the size of a body
 }
 
+func (t *trigger) contains(p Point) bool { return t.box.touches(box{p, p}) && contains(t.shape, p) }
+
 func (t *terrain) indexTriggers(areas bool) {
-	t.triggers = map[patch.Coord][]trigger{}
+	t.triggers = map[patch.Coord][]*trigger{}
 	rules := &t.data.Rules
 	for i := range rules.Warps {
-		w := &rules.Warps[i]
-		shape := &patch.Entity{X: w.X, Y: w.Y, Width: w.Width, Height: w.Height}
-		if w.Width == 0 || w.Height == 0 { // a point stands for its tile
-			shape = &patch.Entity{X: math.Floor(w.X), Y: math.Floor(w.Y), Width: max(w.Width, 1), Height: max(w.Height, 1)}
-		}
-		t.indexTrigger(trigger{shape, w})
+		t.indexTrigger(warpTrigger(&rules.Warps[i]))
 	}
 	for i := 0; areas && i < len(rules.Objects); i++ {
 		if o := &rules.Objects[i]; o.Shape == "polygon" || o.Width > 0 && o.Height > 0 {
-			t.indexTrigger(trigger{shape: o})
+			t.indexTrigger(&trigger{shape: o, box: boxOf(o)})
 		}
 	}
 }
 
-func (t *terrain) indexTrigger(tr trigger) {
-	o, b := tr.shape, t.data.Bounds
-	reach := math.Hypot(o.Width, o.Height)
-	for _, p := range o.Points {
-		reach = max(reach, math.Hypot(p.X, p.Y))
+func warpTrigger(w *Warp) *trigger {
+	shape := &patch.Entity{X: w.X, Y: w.Y, Width: w.Width, Height: w.Height}
+	if w.Width == 0 || w.Height == 0 { // a point stands for its tile
+		shape = &patch.Entity{X: math.Floor(w.X), Y: math.Floor(w.Y), Width: max(w.Width, 1), Height: max(w.Height, 1)}
 	}
-	minX, minY := Point{X: o.X - reach, Y: o.Y - reach}.Vec().Tile()
-	maxX, maxY := Point{X: o.X + reach, Y: o.Y + reach}.Vec().Tile()
-	from, to := zoneAt(max(minX, b.X), max(minY, b.Y)), zoneAt(min(maxX, b.X+b.Width), min(maxY, b.Y+b.Height))
+	return &trigger{shape: shape, box: boxOf(shape), warp: w}
+}
+
+func (t *terrain) indexTrigger(tr *trigger) {
+	t.eachZoneOf(tr.box, func(at patch.Coord) { t.triggers[at] = append(t.triggers[at], tr) })
+}
+
+// eachZoneOf visits the live zones that a box touches, up to a tile off the map.
+func (t *terrain) eachZoneOf(b box, visit func(patch.Coord)) {
+	bounds := t.data.Bounds
+	from := zoneAt(max(tileOf(b.min.X), bounds.X-1), max(tileOf(b.min.Y), bounds.Y-1))
+	to := zoneAt(min(tileOf(b.max.X), bounds.X+bounds.Width), min(tileOf(b.max.Y), bounds.Y+bounds.Height))
 	for y := from.Y; y <= to.Y; y++ {
 		for x := from.X; x <= to.X; x++ {
-			at := patch.Coord{X: x, Y: y}
-			t.triggers[at] = append(t.triggers[at], tr)
+			visit(patch.Coord{X: x, Y: y})
 		}
 	}
 }
 
-func (t *terrain) triggersAt(at move.Vec) []trigger {
+func tileOf(coordinate float64) int32 { return move.Steps(math.Floor(coordinate)) / move.Unit }
+
+// eachTrigger visits the triggers whose boxes touch a box, some more than once.
+func (t *terrain) eachTrigger(b box, visit func(*trigger)) {
+	t.eachZoneOf(b, func(at patch.Coord) {
+		for _, tr := range t.triggers[at] {
+			if tr.box.touches(b) {
+				visit(tr)
+			}
+		}
+	})
+}
+
+func (t *terrain) triggersAt(p Point) []*trigger {
 	if t == nil || len(t.triggers) == 0 {
 		return nil
 	}
-	return t.triggers[zoneAt(at.Tile())]
+	return t.triggers[zoneAt(tileOf(p.X), tileOf(p.Y))]
 }
 
-// contains reports whether a position is inside an object's shape.
-func contains(o *patch.Entity, at move.Vec) bool {
-	p := at.Point()
-	x, y := p.X-o.X, p.Y-o.Y
-	if o.Rotation != 0 {
-		sin, cos := math.Sincos(o.Rotation * math.Pi / 180)
-		x, y = x*cos+y*sin, y*cos-x*sin
+// followStep acts on all that a player met in the step that it has just made, in
+// order, until something moves it. The body is as it was before the step.
+func (w *World) followStep(e *Entity, before move.Body, velocity move.Vec) {
+	a, placings := e.area, e.placings
+	if a.terrain == nil || velocity == (move.Vec{}) {
+		return
 	}
-	switch o.Shape {
-	case "ellipse":
-		return math.Hypot(2*x/o.Width-1, 2*y/o.Height-1) < 1
-	case "capsule":
-		r := min(o.Width, o.Height) / 2
-		return math.Hypot(x-min(max(x, r), o.Width-r), y-min(max(y, r), o.Height-r)) < r
-	case "polygon":
-		inside := false
-		for i, a := range o.Points {
-			b := o.Points[(i+1)%len(o.Points)]
-			if (a.Y > y) != (b.Y > y) && x < a.X+(y-a.Y)*(b.X-a.X)/(b.Y-a.Y) {
-				inside = !inside
+	stays := func() bool { return e.exists && e.placings == placings }
+	from, moved := before.Position.Point(), e.body.Position.Sub(before.Position)
+	if len(a.triggers) > 0 && moved != (move.Vec{}) {
+		for _, to := range w.pointsPassed(a.terrain, before, velocity, moved) {
+			w.crossAreas(e, a, to)
+			if stays() {
+				w.enterWarp(e, from, to)
+			}
+			if !stays() {
+				return
+			}
+			from = to
+		}
+	}
+	if moved == velocity {
+		return
+	}
+	w.pushWarp(e, velocity, moved)
+	if stays() && len(a.data.Rules.Neighbours) > 0 {
+		w.crossEdge(e, velocity)
+	}
+}
+
+// pointsPassed returns a point in each stretch of a step that lies between the
+// outlines of triggers, and last the step's end. They are valid until the next call.
+func (w *World) pointsPassed(t *terrain, body move.Body, velocity, moved move.Vec) []Point {
+	points, from := w.passedPoints[:0], body.Position.Point()
+	straightTo := func(end move.Vec) {
+		to, cuts := end.Point(), append(w.cuts[:0], 0)
+		t.eachTrigger(box{from, from}.with(to), func(tr *trigger) { cuts = appendCuts(cuts, tr.shape, from, to) })
+		slices.Sort(cuts)
+		cuts = append(cuts, 1)
+		for i := 1; i < len(cuts); i++ {
+			// Shapes that share an edge leave no gap, however it is rounded.
+			if cuts[i]-cuts[i-1] > 1e-9 {
+				points = append(points, from.Add(to.Sub(from).Scale((cuts[i-1]+cuts[i])/2)))
 			}
 		}
-		return inside
+		points, from, w.cuts = append(points, to), to, cuts
 	}
-	return x >= 0 && x < o.Width && y >= 0 && y < o.Height
+	if moved == velocity {
+		straightTo(body.Position.Add(moved))
+	} else {
+		body.Trace(&t.grid, velocity, straightTo) // it slid along a wall
+	}
+	w.passedPoints = points
+	return points
 }
 
-// crossAreas runs the hooks for the areas that a player has left and entered.
-// With a nil map, it leaves them all.
-func (w *World) crossAreas(e *Entity, a *area) {
+// crossAreas runs the hooks for the areas that a player has left and entered by
+// being at a point. With a nil map, it leaves them all.
+func (w *World) crossAreas(e *Entity, a *area, at Point) {
 	if len(w.game.onEnterArea)+len(w.game.onLeaveArea) == 0 {
 		return
 	}
 	p := e.player
 	now := w.inside[:0]
 	if a != nil {
-		for _, t := range a.triggersAt(e.body.Position) {
-			if t.warp == nil && contains(t.shape, e.body.Position) {
+		for _, t := range a.triggersAt(at) {
+			if t.warp == nil && t.contains(at) {
 				now = append(now, t)
 			}
 		}
@@ -104,9 +153,9 @@ func (w *World) crossAreas(e *Entity, a *area) {
 		return
 	}
 	p.inside, p.insideArea = slices.Clone(now), a
-	run := func(name string, hooks []func(*Tx, *Entity, patch.Entity) error, these, others []trigger) {
+	run := func(name string, hooks []func(*Tx, *Entity, patch.Entity) error, these, others []*trigger) {
 		for _, t := range these {
-			if sameMap && slices.ContainsFunc(others, func(o trigger) bool { return o.shape.ID == t.shape.ID }) {
+			if sameMap && slices.ContainsFunc(others, func(o *trigger) bool { return o.shape.ID == t.shape.ID }) {
 				continue
 			}
 			for _, hook := range hooks {
@@ -118,77 +167,4 @@ func (w *World) crossAreas(e *Entity, a *area) {
 	}
 	run("leaving an area", w.game.onLeaveArea, before, now)
 	run("entering an area", w.game.onEnterArea, now, before)
-}
-
-// takeExits sends a player through a warp that it has just stepped into, or
-// over the edge to a neighbouring map. Arriving inside a warp does not fire it.
-func (w *World) takeExits(e *Entity, from, velocity move.Vec) {
-	a, at := e.area, e.body.Position
-	if a.terrain == nil {
-		return
-	}
-	for _, t := range a.triggersAt(at) {
-		if t.warp != nil && contains(t.shape, at) && !contains(t.shape, from) {
-			to := w.areas[t.warp.Map]
-			if t.warp.Map == a.data.Name {
-				to = a // an instance's warps within its map stay in it
-			}
-			if to != nil && to.terrain != nil {
-				w.exit(e, to, to.arrival(t.warp))
-				return
-			}
-		}
-	}
-	if len(a.data.Rules.Neighbours) > 0 && at != from.Add(velocity) {
-		w.crossEdge(e, velocity)
-	}
-}
-
-func (t *terrain) arrival(warp *Warp) move.Vec {
-	if warp.To != nil {
-		return pointOf(*warp.To).Vec()
-	}
-	if o := t.objects[warp.Object]; o != nil {
-		return centre(o)
-	}
-	for i, o := range t.data.Rules.Objects {
-		if warp.Object != "" && o.Name == warp.Object {
-			return centre(&t.data.Rules.Objects[i])
-		}
-	}
-	return t.start()
-}
-
-func (w *World) crossEdge(e *Entity, velocity move.Vec) {
-	b, half, at := e.area.data.Bounds, e.body.Size/2, e.body.Position
-	beyond := at
-	switch {
-	case velocity.X < 0 && at.X-half == b.X*move.Unit:
-		beyond.X -= 2 * half
-	case velocity.X > 0 && at.X+half == (b.X+b.Width)*move.Unit:
-		beyond.X += 2 * half
-	case velocity.Y < 0 && at.Y-half == b.Y*move.Unit:
-		beyond.Y -= 2 * half
-	case velocity.Y > 0 && at.Y+half == (b.Y+b.Height)*move.Unit:
-		beyond.Y += 2 * half
-	default:
-		return
-	}
-	for _, n := range e.area.data.Rules.Neighbours {
-		to, there := w.areas[n.Map], beyond.Sub(pointOf(n.Origin).Vec())
-		if to != nil && to.terrain != nil && !to.grid.Solid(there.Tile()) {
-			w.exit(e, to, there)
-			return
-		}
-	}
-}
-
-func (w *World) exit(e *Entity, to *area, at move.Vec) {
-	w.hook("warp", func(*Tx) error {
-		if stays, _ := NoWarps.Get(e); !stays {
-			at.Z = e.body.Position.Z
-			e.place(to, at)
-		}
-		return nil
-	})
 }

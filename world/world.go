@@ -100,7 +100,11 @@ type World struct {
 	out      feed.Tick
 	handles  handles
 	lastMark uint64
-	inside   []trigger // reused by crossAreas
+
+	// Reused while a player's step is followed.
+	inside       []*trigger
+	passedPoints []Point
+	cuts         []float64
 
 	afterSave, afterThisSave []func(*Tx) error
 }
