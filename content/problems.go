@@ -8,7 +8,7 @@ import (
 
 // gather returns the problems of everything that is in the folder now.
 func (l *library) gather() []Problem {
-	all := slices.Concat(l.problems, l.settingsRead.Items)
+	all := slices.Concat(l.problems, l.settingsRead.Items, l.warpProblems())
 	for dir, err := range l.folder.Unreadable {
 		if !isHidden(dir) && !isDraft(dir) {
 			all = append(all, problem.Place{File: dir}.Warning("correct its permissions", "the folder cannot be read: %v", err))

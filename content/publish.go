@@ -29,6 +29,7 @@ type known struct {
 	links        link.Links
 	linkProblems []Problem
 	linkedBy     *link.Index
+	ground       *ground
 
 	held      bool            // whether the sink has a version of it
 	sent      *folder.Reading // what the sink has, if it came from us
@@ -212,7 +213,7 @@ func (l *library) send(k *known) {
 		m.Assets[hash] = Asset(asset)
 	}
 	m.Rules.Warps, m.Rules.Neighbours = slices.Clone(k.links.Warps), slices.Clone(k.links.Neighbours)
-	e.result = nil
+	e.result, k.ground = nil, newGround(m, e.summary)
 	if err := l.sink.Publish(m); err != nil {
 		k.refused = e
 		l.refuse(k, e.place, "published", err)

@@ -99,7 +99,9 @@ func TestSampleGame(t *testing.T) {
 	for _, p := range problems {
 		// The sheet of water.tsx has 165 tiles, and two of its animations go beyond them.
 		pastTheSheet := p.File == "tilesets/water.tsx" && (p.Line == 453 || p.Line == 465)
-		if !p.Warning || !strings.Contains(p.What, "which is not in the folder") && !pastTheSheet {
+		// Only that game's scripts put players into the room that this warp leaves.
+		scripted := strings.HasPrefix(p.What, `warp "To Bandit Lord Cave" at 174, 256 cannot be reached`)
+		if !p.Warning || !strings.Contains(p.What, "which is not in the folder") && !pastTheSheet && !scripted {
 			t.Error(p)
 		}
 	}

@@ -50,29 +50,35 @@ func (w *World) pushWarp(e *Entity, velocity, moved move.Vec) {
 
 func sign(n int32) int32 { return min(max(n, -1), 1) }
 
-// pushedWarp returns the warp that a body pushes against in a direction, which is
-// one step along one axis. The body touches a wall, and the warp begins ahead of
-// its centre, before the end of the wall's first tile.
-func (t *terrain) pushedWarp(body *move.Body, direction move.Vec) (nearest *trigger) {
-	if body.Fits(&t.grid, body.Position.Add(direction)) {
-		return nil
-	}
-	at, half := body.Position.Point(), float64(body.Size/2)/move.Unit
-	leastAside := half
-	t.eachTrigger(box{at, at}.grown(half+1), func(tr *trigger) {
-		low, high := tr.box.min.Sub(at), tr.box.max.Sub(at)
-		if direction.Y != 0 {
-			low.X, low.Y, high.X, high.Y = low.Y, low.X, high.Y, high.X
+// pushedWarp returns the warp that a body pushes against most squarely, or nil.
+func (t *terrain) pushedWarp(body *move.Body, direction move.Vec) (best *trigger) {
+	at, leastAside := body.Position.Point(), math.Inf(1)
+	t.eachTrigger(box{at, at}.grown(float64(body.Size)/move.Unit+1), func(tr *trigger) {
+		if tr.warp == nil {
+			return
 		}
-		ahead, aside := low.X, max(low.Y, -high.Y)
-		if direction.X+direction.Y < 0 {
-			ahead = -high.X
-		}
-		if tr.warp != nil && ahead >= 0 && ahead < half+1 && aside < leastAside && !t.hasRoom(tr, body) {
-			nearest, leastAside = tr, aside
+		if aside, ok := t.pushes(body, direction, tr); ok && aside < leastAside {
+			best, leastAside = tr, aside
 		}
 	})
-	return nearest
+	return best
+}
+
+// pushes reports whether a step along one axis pushes a body against a warp that
+// has no room for it, and how far to one side that is. The body touches a wall,
+// and the warp begins ahead of its centre, before the end of the wall's first tile.
+func (t *terrain) pushes(body *move.Body, direction move.Vec, warp *trigger) (aside float64, ok bool) {
+	at, half := body.Position.Point(), float64(body.Size/2)/move.Unit
+	low, high := warp.box.min.Sub(at), warp.box.max.Sub(at)
+	if direction.Y != 0 {
+		low.X, low.Y, high.X, high.Y = low.Y, low.X, high.Y, high.X
+	}
+	ahead, aside := low.X, max(low.Y, -high.Y)
+	if direction.X+direction.Y < 0 {
+		ahead = -high.X
+	}
+	inReach := ahead >= 0 && ahead < half+1 && aside < half
+	return aside, inReach && !body.Fits(&t.grid, body.Position.Add(direction)) && !t.hasRoom(warp, body)
 }
 
 // hasRoom reports whether a body fits anywhere with its centre in a warp.
