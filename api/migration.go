@@ -2,10 +2,12 @@ package api
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/everacre/everacre/api/internal/names"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 )
@@ -19,7 +21,8 @@ type Migration struct {
 	Edit func(*SavedEntity) error
 }
 
-// SavedEntity is an entity as a Migration sees it. All but ID and Account may be changed.
+// SavedEntity is an entity as a Migration sees it. All but ID and Account may be
+// changed, so long as a character keeps its kind, a map and a name of its own.
 type SavedEntity struct {
 	ID      world.ID
 	Account string // the owner of a character; empty for any other entity
@@ -36,7 +39,14 @@ func (s *Server) migrate() error {
 		if m.Edit == nil {
 			return fmt.Errorf("migration %q has no Edit function", m.Name)
 		}
-		migrations = append(migrations, store.Migration{Name: m.Name, Edit: m.editRecord})
+		named := roll{}
+		migrations = append(migrations, store.Migration{Name: m.Name, Edit: func(r *world.Record) error {
+			before := *r
+			if err := m.editRecord(r); err != nil {
+				return err
+			}
+			return named.check(&before, r)
+		}})
 	}
 	ran, err := s.store.Migrate(migrations)
 	if len(ran) > 0 {
@@ -60,5 +70,38 @@ func (m Migration) editRecord(r *world.Record) error {
 		}
 		r.Components = append(r.Components, world.RawComponent{Name: name, JSON: e.Components[name]})
 	}
+	return nil
+}
+
+// roll holds the characters that a migration has been through, by their names' keys.
+type roll map[string]rollEntry
+
+type rollEntry struct {
+	id      world.ID
+	renamed bool
+}
+
+// check refuses an edit that damages a character. Damage that was there before
+// passes, so that a later migration can mend it.
+func (named roll) check(before, r *world.Record) (err error) {
+	isCharacter := r.Account != ""
+	switch {
+	case r.Kind != before.Kind && isCharacter != (r.Kind == world.PlayerKind):
+		return fmt.Errorf("the kind %q is for all characters, and only for them", world.PlayerKind)
+	case !isCharacter:
+		return nil
+	case r.Map == "" && before.Map != "":
+		return errors.New("a character must be on a map")
+	case r.Name != before.Name:
+		if r.Name, err = names.Clean(r.Name); err != nil {
+			return err
+		}
+	}
+	key := names.Key(r.Name)
+	renamed := key != names.Key(before.Name)
+	if other, taken := named[key]; taken && (renamed || other.renamed) {
+		return fmt.Errorf("characters %d and %d would both be named %q", other.id, r.ID, r.Name)
+	}
+	named[key] = rollEntry{r.ID, renamed}
 	return nil
 }

@@ -17,7 +17,8 @@ type area struct {
 
 	zones      map[patch.Coord]*zone // only those with an entity or a listener
 	denseZones int
-	spawned    map[string]*Entity // by map object; a removed entity stays here
+	spawned    map[string]*Entity   // by map object; a removed entity stays here
+	shelf      map[string][]*Entity // by map object that is gone or changed
 
 	sweep   int32 // the furthest that an entity came at once,
 	sweptAt int64 // in this tick
@@ -33,6 +34,7 @@ type terrain struct {
 	grid     move.Grid
 	paths    *move.Pathfinder
 	objects  map[string]*patch.Entity
+	unseen   map[string]bool            // the ids in Rules.Unseen
 	triggers map[patch.Coord][]*trigger // by live zone
 }
 
@@ -41,6 +43,10 @@ func newTerrain(data *MapData) *terrain {
 	t.paths = move.NewPathfinder(&t.grid)
 	for i := range data.Rules.Objects {
 		t.objects[data.Rules.Objects[i].ID] = &data.Rules.Objects[i]
+	}
+	t.unseen = make(map[string]bool, len(data.Rules.Unseen))
+	for _, id := range data.Rules.Unseen {
+		t.unseen[id] = true
 	}
 	return t
 }
@@ -79,7 +85,15 @@ func (w *World) SetMap(data *MapData) {
 func (w *World) WithdrawMap(name string) {
 	if a := w.areas[name]; a != nil && !a.instance {
 		for _, instance := range w.instancesOf(name) {
-			w.hook("closing an instance", func(tx *Tx) error { tx.CloseInstance(instance.name); return nil })
+			w.hook("closing an instance", func(tx *Tx) error {
+				for _, e := range instance.guests {
+					if e.back != nil && e.back.area != a { // the others are told when they are rescued
+						e.tellWithdrawn(name)
+					}
+				}
+				tx.CloseInstance(instance.name)
+				return nil
+			})
 		}
 		a.terrain = nil
 		w.rescuePlayers(name)
@@ -118,7 +132,14 @@ func (e *Entity) rescue() {
 	if e.area.terrain != nil {
 		e.unstick()
 	} else if start := e.w.startArea(); start != nil {
+		e.tellWithdrawn(e.area.name)
 		e.place(start, start.start())
+	}
+}
+
+func (e *Entity) tellWithdrawn(mapName string) {
+	if mapName != "" {
+		Moved.Send(e, Relocation{Reason: "withdrawn", From: mapName})
 	}
 }
 

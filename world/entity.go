@@ -32,6 +32,7 @@ type Entity struct {
 	behavior            *Behavior
 	transient           bool
 	listener            bool // unseen, and always awake
+	secret              bool // hooks see it, and clients do not
 
 	origin *origin // nil unless a map object spawned it
 
@@ -45,9 +46,10 @@ type Entity struct {
 	indexedOwner    ID
 	indexedInstance *area
 
-	mind    *mind // nil while it sleeps
-	mark    uint64
-	unsaved saving
+	mind     *mind // nil while it sleeps
+	mark     uint64
+	editedIn uint64 // the attempt that last journalled it
+	unsaved  saving
 }
 
 // state is all of an entity that a hook can change, and so all that is undone.
@@ -63,6 +65,7 @@ type state struct {
 	route    *move.Route
 
 	owner        ID
+	disowned     bool // it has lost an owner since it was loaded
 	viewDistance int32
 	components   []RawComponent
 
@@ -76,6 +79,9 @@ type origin struct {
 	area   *area
 	object string
 	centre move.Vec // where the object was when last seen, even before a restart
+
+	kept    *patch.Entity // the object, once the instance that had it is closed
+	shelved shelving
 }
 
 type outside struct {
@@ -93,9 +99,14 @@ func (e *Entity) edit() *state {
 }
 
 func (e *Entity) journal() {
-	if tx := e.w.current(); !e.edited {
+	tx := e.w.current()
+	switch a := &tx.attempts; {
+	case !e.edited:
 		e.edited, tx.edits = true, append(tx.edits, edit{e, e.state})
+	case a.current != 0 && a.current != e.editedIn:
+		a.edits = append(a.edits, edit{e, e.state})
 	}
+	e.editedIn = tx.attempts.current
 }
 
 // ID returns the entity's id.
@@ -120,6 +131,9 @@ func (e *Entity) Removed() bool { return !e.exists }
 // Object returns the map object that spawned the entity, if there is one.
 func (e *Entity) Object() (patch.Entity, bool) {
 	o := e.origin
+	if o != nil && o.kept != nil {
+		return *o.kept, true
+	}
 	if o == nil || o.area.terrain == nil || o.area.objects[o.object] == nil {
 		return patch.Entity{}, false
 	}
@@ -153,7 +167,8 @@ func (e *Entity) SetOwner(character *Entity) {
 	if e.account != "" || character != nil && (character.account == "" || !character.exists) {
 		panic("world: only a character can own an entity, and nobody can own a character")
 	}
-	e.edit().owner = 0
+	s := e.edit()
+	s.owner, s.disowned = 0, s.disowned || s.owner != 0
 	if character != nil {
 		e.owner = character.id
 	}

@@ -113,7 +113,9 @@ func (w *World) enrol(e *Entity) {
 	if key := w.options.NameKey(e.name); e.exists {
 		w.names[key], w.accounts[e.account] = e, append(w.accounts[e.account], e)
 	} else {
-		delete(w.names, key)
+		if w.names[key] == e {
+			delete(w.names, key)
+		}
 		removeFrom(w.accounts, e.account, e)
 	}
 }

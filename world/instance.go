@@ -15,27 +15,37 @@ const instanceWait = 60_000 / move.TickMillis
 // comes for a minute.
 //
 // Nothing in an instance is saved. What was made there ends with it; what came
-// from outside is saved at the place that it came from, and goes back there.
+// from outside is saved at the place that it came from, and goes back there,
+// unless it came from a bag and has lost its owner.
 func (tx *Tx) OpenInstance(mapName string) (string, error) {
 	w := tx.w
 	source := w.areas[mapName]
 	if source == nil || source.terrain == nil {
 		return "", fmt.Errorf("%w: %q", ErrNoMap, mapName)
 	}
-	// A name that starts with "_" is never a published map's. The tick keeps one
+	// A name that starts with "_" is never a published map's. The time keeps one
 	// that a game has saved from meaning another instance after a restart.
-	a := w.area(fmt.Sprintf("_%d.%d/%s", w.tick, w.lastArea+1, source.data.Name))
-	a.terrain, a.instance, a.openUntil = source.terrain, true, w.tick+instanceWait
+	name := fmt.Sprintf("_%d.%d/%s", tx.Now().UnixMilli()/move.TickMillis, w.lastArea+1, source.data.Name)
+	if err := tx.attempt(func() error { return tx.openInstance(name, source.terrain) }); err != nil {
+		return "", err
+	}
+	return name, nil
+}
+
+func (tx *Tx) openInstance(name string, t *terrain) error {
+	w := tx.w
+	a := w.area(name)
+	a.terrain, a.instance, a.openUntil = t, true, w.tick+instanceWait
 	tx.onUndo = append(tx.onUndo, func() { w.dropArea(a) })
 	w.later(func() { w.mayBeVacant(a) })
 	for _, id := range a.data.Rules.Spawns {
 		if object := a.objects[id]; object != nil {
 			if err := tx.spawnObject(a, object); err != nil {
-				return "", err
+				return err
 			}
 		}
 	}
-	return a.name, nil
+	return nil
 }
 
 // CloseInstance ends an instance now, and sends back what came into it.
@@ -46,7 +56,7 @@ func (tx *Tx) CloseInstance(name string) {
 		return
 	}
 	for _, e := range slices.Backward(slices.Clone(a.guests)) {
-		if e.back == nil {
+		if e.endsWithInstance() {
 			e.Remove()
 		} else {
 			e.goBack()
@@ -54,6 +64,25 @@ func (tx *Tx) CloseInstance(name string) {
 	}
 	w.dropArea(a)
 	tx.onUndo = append(tx.onUndo, func() { w.addArea(a) })
+	w.later(a.releaseLoot)
+}
+
+// endsWithInstance reports whether an entity in an instance has no place to go back
+// to: it was made there, or came from a bag and is nobody's.
+func (e *Entity) endsWithInstance() bool {
+	return e.back == nil || e.back.area == nil && e.disowned && e.owner == 0
+}
+
+// releaseLoot keeps what was carried out of a closed instance from holding it in memory.
+func (a *area) releaseLoot() {
+	closed := &area{name: a.name, instance: true}
+	for id, e := range a.spawned {
+		e.origin.area = closed
+		if object := a.objects[id]; object != nil {
+			kept := *object
+			e.origin.kept = &kept
+		}
+	}
 }
 
 // goBack returns an entity from an instance.

@@ -7,6 +7,7 @@ import "github.com/everacre/everacre/patch"
 type MapData struct {
 	Name     string
 	Revision uint64
+	Oldest   uint64 // the oldest revision that can be rolled back to, or 0 for no history
 	ZoneSize int32
 	Bounds   patch.Rect
 	Zones    map[patch.Coord]ZoneData // a zone that was never published is absent
@@ -32,7 +33,9 @@ type Rules struct {
 	// properties among them.
 	Objects []patch.Entity `json:"objects,omitempty"`
 	// Spawns are the ids of the Objects that each become one live entity.
+	// Unseen are those of them that are the server's, which players never get.
 	Spawns     []string    `json:"spawns,omitempty"`
+	Unseen     []string    `json:"unseen,omitempty"`
 	Warps      []Warp      `json:"warps,omitempty"`
 	Neighbours []Neighbour `json:"neighbours,omitempty"`
 

@@ -82,6 +82,15 @@ type Failure struct {
 // Failed is sent to a player whose message was refused or made its hook fail.
 var Failed = NewMessage[Failure]("error")
 
+// Relocation says why the server moved a player.
+type Relocation struct {
+	Reason string `json:"reason"` // "withdrawn": its map is no longer published
+	From   string `json:"from"`   // the map that it was on
+}
+
+// Moved is sent to a player whom the server has had to move, or at its next login.
+var Moved = NewMessage[Relocation]("everacre.moved")
+
 type delivery struct {
 	from    *Entity
 	message feed.Message

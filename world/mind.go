@@ -92,7 +92,7 @@ func (w *World) lookAround(e *Entity) {
 		e.area.eachZoneNear(e.body.Position, reach, func(z *zone) {
 			for i := 0; (moved || z.stirredAt >= m.lookedAt) && i < len(z.entities); i++ {
 				other := z.entities[i]
-				if other != e && other.mark != w.lastMark && (w.passed(other, e, sight) || w.passed(e, other, sight)) {
+				if other != e && other.mark != w.lastMark && w.inSight(e, other, sight) {
 					found = append(found, other)
 				}
 			}
@@ -101,17 +101,25 @@ func (w *World) lookAround(e *Entity) {
 	} else {
 		m.lookedIn = nil
 	}
-	m.seen = append(m.seen, found...)
 	for _, other := range lost {
 		if b.OnLose != nil && e.exists {
 			_ = w.hookOf("OnLose of ", e.kind, func(tx *Tx) error { return b.OnLose(tx, e, other) })
 		}
 	}
 	for _, other := range found {
-		if b.OnSee != nil && e.exists && other.exists {
+		// An earlier hook may have pocketed either of them, or sent it away.
+		if !e.present() || !other.present() || e.area != other.area || !w.inSight(e, other, sight) {
+			continue
+		}
+		m.seen = append(m.seen, other)
+		if b.OnSee != nil {
 			_ = w.hookOf("OnSee of ", e.kind, func(tx *Tx) error { return b.OnSee(tx, e, other) })
 		}
 	}
+}
+
+func (w *World) inSight(e, other *Entity, sight int32) bool {
+	return w.passed(other, e, sight) || w.passed(e, other, sight)
 }
 
 // sweep returns how far an entity may have come, if this tick confirmed several

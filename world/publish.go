@@ -54,7 +54,7 @@ func (w *World) publish(send func(*feed.Tick)) {
 		if e.motion != nil {
 			e.motion.fresh = e.motion.fresh[:0]
 		}
-		if e.handle != 0 && e.zone == nil {
+		if e.handle != 0 && !e.shown() {
 			w.handles.free, e.handle = append(w.handles.free, e.handle), 0
 		}
 		e.isChanged = false
@@ -63,9 +63,12 @@ func (w *World) publish(send func(*feed.Tick)) {
 	w.out.Changes, w.out.Events, w.out.Notices = emptied(w.out.Changes), emptied(w.out.Events), emptied(w.out.Notices)
 }
 
+// shown reports whether clients who are near the entity get it.
+func (e *Entity) shown() bool { return e.zone != nil && !e.secret }
+
 func (w *World) publishPublic(e *Entity) {
 	c := feed.Change{ID: uint64(e.id), Handle: e.handle, From: e.told.spot}
-	if e.zone != nil {
+	if e.shown() {
 		c.To = e.spot()
 	}
 	e.told.spot = c.To

@@ -19,6 +19,7 @@ type Record struct {
 
 	// Source names the map object that spawned the entity, if one did. Consumed
 	// marks such an entity as removed, so that the object does not spawn again.
+	// One that went with its object keeps its other fields, for a rollback.
 	Source   string
 	Consumed bool
 
@@ -50,4 +51,8 @@ type Changes struct {
 	Saved   []Record
 	Moved   []Placement
 	Deleted []ID
+
+	// Clock is the last Tx.Now in Unix milliseconds, for SetClock. It is 0 if no
+	// hook has asked the time since the Changes before.
+	Clock int64
 }

@@ -52,8 +52,10 @@ type rig struct {
 
 	disk   map[world.ID]world.Record
 	nextID world.ID
+	clock  int64
 
 	epochs map[world.ID]uint32
+	views  map[world.ID]feed.View
 	told   []string // since the last call of heard
 }
 
@@ -66,11 +68,12 @@ func newRig(t testing.TB, game *world.Game, published ...*world.MapData) *rig {
 // boot starts a new world from the disk.
 func (r *rig) boot(published ...*world.MapData) {
 	r.World = world.New(r.game, world.Options{Tick: r.now, NameKey: strings.ToLower, Log: slog.New(slog.NewTextHandler(&r.log, nil))})
-	r.epochs, r.told = map[world.ID]uint32{}, nil
+	r.epochs, r.views, r.told = map[world.ID]uint32{}, map[world.ID]feed.View{}, nil
 	for _, id := range slices.Sorted(maps.Keys(r.disk)) {
 		r.Load(r.disk[id])
 	}
 	r.SetNextID(r.nextID)
+	r.SetClock(r.clock)
 	for _, m := range published {
 		r.SetMap(m)
 	}
@@ -105,7 +108,7 @@ func (r *rig) save() (lines []string) {
 		name("deleted", id)
 		delete(r.disk, id)
 	}
-	r.nextID = c.NextID
+	r.nextID, r.clock = c.NextID, cmp.Or(c.Clock, r.clock)
 	r.Saved()
 	return lines
 }
@@ -140,6 +143,7 @@ func (r *rig) listen(t *feed.Tick) {
 		say("near %d: %s %s", e.From, e.Name, e.JSON)
 	}
 	for _, n := range t.Notices {
+		r.views[world.ID(n.Player)] = n.Sight.View
 		if n.Corrected {
 			r.epochs[world.ID(n.Player)] = n.Correction.Epoch
 		}
@@ -286,4 +290,19 @@ func (d *diary) take() (lines []string) {
 
 func leg(tick int64, x, y float64) move.Leg {
 	return move.Leg{Tick: tick, Velocity: world.Point{X: x, Y: y}.PerTick()}
+}
+
+// inView runs a tick, and names the entities that a client would get with its view.
+func (r *rig) inView(player *world.Entity) (names []string) {
+	var all []feed.Entity
+	r.now++
+	r.Tick(r.now, func(t *feed.Tick) {
+		r.listen(t)
+		r.Between(r.views[player.ID()], feed.View{}, func(id uint64, _ uint32) { all = append(all, r.Describe(id)) })
+	})
+	slices.SortFunc(all, func(a, b feed.Entity) int { return cmp.Compare(a.ID, b.ID) })
+	for _, e := range all {
+		names = append(names, e.Name)
+	}
+	return names
 }

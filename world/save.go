@@ -16,7 +16,7 @@ const (
 )
 
 // sourceSeparator joins the map's name, the object's id and its centre in
-// Record.Source. No file name holds it.
+// Record.Source. No file name holds it. A shelved entity's shelving comes last.
 const sourceSeparator = "\x00"
 
 // Load adds a saved entity, at rest. Load all before the first map or tick, and
@@ -27,15 +27,21 @@ func (w *World) Load(r Record) {
 		exists: !r.Consumed, placings: 1, owner: r.Owner, components: r.Components, pose: move.Pose{Facing: r.Facing},
 		body: move.Body{Position: r.Position, Size: r.Size, Speed: r.Speed, MinZ: r.MinZ, MaxZ: r.MaxZ},
 	}
-	if r.Map != "" {
+	// To a character, no map is like one that is withdrawn.
+	if r.Map != "" || r.Account != "" {
 		e.area = w.area(r.Map)
 	}
-	if e.origin = w.originOf(r); e.origin != nil {
-		e.origin.area.spawned[e.origin.object] = e
+	e.origin = w.originOf(r)
+	switch o := e.origin; {
+	case o == nil:
+	case o.shelved.revision != 0:
+		o.area.putOnShelf(e)
+	default:
+		o.area.spawned[o.object], e.secret = e, isSecretName(e.name)
 	}
 	w.reindex(e)
 	e.told.owner, e.told.components = e.ownerID(), e.components
-	if e.zone != nil {
+	if e.shown() {
 		e.told.spot = e.spot()
 	}
 	w.SetNextID(r.ID + 1)
@@ -63,16 +69,22 @@ func (w *World) Changes() Changes {
 	c := Changes{NextID: w.nextID, Moved: make([]Placement, 0, len(w.unsaved))}
 	for _, e := range w.unsaved {
 		inInstance := e.area != nil && e.area.instance
+		gone := !e.exists || inInstance && e.endsWithInstance()
 		switch {
 		case e.unsaved == savePlacement:
 			if !inInstance {
 				c.Moved = append(c.Moved, Placement{e.id, e.body.Position, e.pose.Facing})
 			}
-		case !e.exists && e.source() != "":
-			c.Saved = append(c.Saved, Record{ID: e.id, Source: e.source(), Consumed: true})
-		case !e.exists || inInstance && e.back == nil:
+		case gone && e.source() != "":
+			r := Record{ID: e.id, Source: e.source()}
+			if e.origin.shelved.existed {
+				r = e.record()
+			}
+			r.Consumed = true
+			c.Saved = append(c.Saved, r)
+		case gone:
 			if e.stored {
-				c.Deleted = append(c.Deleted, e.id)
+				c.Deleted, e.stored = append(c.Deleted, e.id), false
 			}
 		default:
 			c.Saved = append(c.Saved, e.record())
@@ -81,6 +93,7 @@ func (w *World) Changes() Changes {
 		e.unsaved = 0
 	}
 	w.unsaved = emptied(w.unsaved)
+	c.Clock, w.clock.unsaved = w.clock.unsaved, 0
 	w.afterThisSave, w.afterSave = append(w.afterThisSave, w.afterSave...), emptied(w.afterSave)
 	return c
 }
@@ -98,7 +111,11 @@ func (e *Entity) source() string {
 	if o == nil || o.area.instance {
 		return ""
 	}
-	return o.area.name + sourceSeparator + o.object + sourceSeparator + fmt.Sprint(o.centre.X, o.centre.Y)
+	source := o.area.name + sourceSeparator + o.object + sourceSeparator + fmt.Sprint(o.centre.X, o.centre.Y)
+	if o.shelved.revision != 0 {
+		source += fmt.Sprintf(" %d %t", o.shelved.revision, o.shelved.existed)
+	}
+	return source
 }
 
 // originOf reads what source wrote.
@@ -110,7 +127,8 @@ func (w *World) originOf(r Record) *origin {
 	o := &origin{area: w.area(mapName), object: object}
 	if i := strings.LastIndex(object, sourceSeparator); i >= 0 {
 		o.object = object[:i]
-		_, _ = fmt.Sscan(object[i+1:], &o.centre.X, &o.centre.Y) // failing that, the object seems to have moved
+		// Without the first two, the object seems to have moved. Most lack the others.
+		_, _ = fmt.Sscan(object[i+1:], &o.centre.X, &o.centre.Y, &o.shelved.revision, &o.shelved.existed)
 	}
 	return o
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"github.com/everacre/everacre/world/move"
 )
@@ -26,6 +25,7 @@ type Tx struct {
 	edits    []edit
 	onCommit []func()
 	onUndo   []func()
+	attempts attempts
 }
 
 // edit is an entity's state before a Tx first changed it.
@@ -48,7 +48,7 @@ func (w *World) Run(f func(*Tx) error) (err error) {
 		}
 		tx.open = false
 		if err != nil {
-			tx.undo()
+			tx.undoFrom(0, 0)
 		} else {
 			tx.commit()
 		}
@@ -57,14 +57,22 @@ func (w *World) Run(f func(*Tx) error) (err error) {
 	return f(tx)
 }
 
-func (tx *Tx) undo() {
-	for _, edit := range slices.Backward(tx.edits) {
-		e := edit.entity
-		e.state, e.edited = edit.before, false
-		tx.w.reindex(e)
+// undoFrom undoes all but the first so many edits and other changes.
+func (tx *Tx) undoFrom(edits, others int) {
+	restore(tx.edits[edits:])
+	for _, edit := range tx.edits[edits:] {
+		edit.entity.edited = false
 	}
-	for _, f := range slices.Backward(tx.onUndo) {
+	for _, f := range slices.Backward(tx.onUndo[others:]) {
 		f()
+	}
+}
+
+func restore(edits []edit) {
+	for _, edit := range slices.Backward(edits) {
+		e := edit.entity
+		e.state = edit.before
+		e.w.reindex(e)
 	}
 }
 
@@ -130,10 +138,6 @@ func (w *World) logFault(hook string, err error) {
 	w.options.Log.Error("a hook failed and was undone", "hook", hook, "error", err, "unlogged_before", f.skipped)
 	*f = fault{quietUntil: w.tick + 1000/move.TickMillis}
 }
-
-// Now returns the time of this tick. It goes on across restarts, so it suits
-// deadlines that are kept in components.
-func (tx *Tx) Now() time.Time { return time.UnixMilli(tx.w.tick * move.TickMillis) }
 
 // Rand returns the world's source of random numbers. It is not for secrets.
 func (tx *Tx) Rand() *rand.Rand { return tx.w.random }

@@ -49,6 +49,10 @@ type Options struct {
 	// NameKey gives names that count as the same one key. Nil compares exactly.
 	NameKey func(name string) string
 
+	// CleanName returns a new character's name as it is kept, or why it cannot be
+	// one. Nil tidies its spaces, and wants 1 to 64 characters and no controls.
+	CleanName func(name string) (string, error)
+
 	// Log gets the failures of hooks. Nil discards them.
 	Log *slog.Logger
 
@@ -69,6 +73,7 @@ type World struct {
 	tick       int64
 	floor      int64 // players' movement before this tick is settled
 	graceUntil int64
+	clock      clock
 
 	areas     map[string]*area
 	areasByID map[uint32]*area
@@ -117,6 +122,9 @@ func New(game *Game, options Options) *World {
 	}
 	if options.NameKey == nil {
 		options.NameKey = func(name string) string { return name }
+	}
+	if options.CleanName == nil {
+		options.CleanName = cleanName
 	}
 	if options.Log == nil {
 		options.Log = slog.New(slog.DiscardHandler)
