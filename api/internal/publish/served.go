@@ -82,7 +82,7 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 		m.byHash[r.Hash], m.byLayout[r.LayoutHash] = r.Revision, r.Revision
 	}
 	m.data = &world.MapData{
-		Name: name, Revision: m.Revision, ZoneSize: m.Layout.ZoneSize, Bounds: m.Layout.Bounds, Rules: snapshot.Rules,
+		Name: name, Revision: m.Revision, Oldest: max(history.Oldest, 1), ZoneSize: m.Layout.ZoneSize, Bounds: m.Layout.Bounds, Rules: snapshot.Rules,
 		Zones: make(map[patch.Coord]world.ZoneData, len(snapshot.Zones)),
 	}
 	for at, stamp := range snapshot.Zones {

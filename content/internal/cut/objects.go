@@ -27,6 +27,9 @@ func (c *cutter) objects() {
 			if spawns {
 				c.Rules.Spawns = append(c.Rules.Spawns, e.ID)
 			}
+			if spawns && hidden {
+				c.Rules.Unseen = append(c.Rules.Unseen, e.ID)
+			}
 			e.Layer, e.Tile = l.id, c.renumber(e.Tile)
 			c.Rules.Objects = append(c.Rules.Objects, e)
 			if hidden {

@@ -1,0 +1,81 @@
+package api
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/everacre/everacre/api/client"
+	"github.com/everacre/everacre/api/internal/testing/apptest"
+	"github.com/everacre/everacre/world"
+)
+
+func saveTown(t *testing.T, dir, objects string) {
+	town := apptest.NewMap(8, "Ground")
+	town.Extra = objects
+	town.Save(t, dir, "town")
+}
+
+// entities describes all of a realm's entities.
+func (s running) entities() (lines []string) {
+	check(s.t, s.Apply(func(tx *world.Tx) error {
+		for _, e := range tx.All() {
+			lines = append(lines, fmt.Sprintf("%d %s %s", e.ID(), e.Name(), e.Components()))
+		}
+		return nil
+	}))
+	return lines
+}
+
+func (s running) play() *client.Conn {
+	conn, err := client.New(s.URL()).Play(s.t.Context(), "Ada", client.Options{})
+	check(s.t, err)
+	s.t.Cleanup(func() { conn.Close() })
+	return conn
+}
+
+func TestARollbackBringsBackADeletedNPC(t *testing.T) {
+	config := testConfig(t)
+	saveTown(t, config.Dir, `<objectgroup><object id="1" type="npc" name="Smith" x="16" y="16"/></objectgroup>`)
+	s := runServer(t, New, config)
+	check(t, s.Apply(func(tx *world.Tx) error { return tx.All()[0].SetComponent("stock", []byte("7")) }))
+	before := s.entities()
+	saveTown(t, config.Dir, "")
+	apptest.Eventually(t, "the NPC to go", func() bool { return len(s.entities()) == 0 })
+	s.stop()
+	s = runServer(t, New, config)
+	s.expect(200, "POST /v1/admin/maps/town/rollback", apptest.AdminToken, `{"revision":1}`)
+	if after := s.entities(); !slices.Equal(after, before) {
+		t.Errorf("got %q, want %q", after, before)
+	}
+}
+
+func TestClientsGetNoLiveObjectOfTheServers(t *testing.T) {
+	config := testConfig(t)
+	saveTown(t, config.Dir, `<objectgroup><object id="1" type="npc" name="_Spy"/><object id="2" type="npc" name="Smith"/></objectgroup>
+		<objectgroup name="_Traps"><object id="3" type="npc" name="Pit"/></objectgroup>`)
+	s := runServer(t, New, config)
+	conn := s.play()
+	var seen []string
+	for _, e := range conn.Entities() {
+		if e.Kind == "npc" {
+			seen = append(seen, e.Name)
+		}
+	}
+	if !slices.Equal(seen, []string{"Smith"}) || len(s.entities()) != 4 {
+		t.Errorf("the client has %q of %q", seen, s.entities())
+	}
+}
+
+func TestAClientThatPushesAtADoorGoesThrough(t *testing.T) {
+	config := testConfig(t)
+	config.Dir = apptest.Copy(t, filepath.Join(apptest.Root(), "content", "testdata", "cases", "door-in-wall"))
+	s := runServer(t, New, config)
+	conn := s.play()
+	conn.Steer(world.Point{X: 10})
+	apptest.Eventually(t, "the player to arrive", func() (arrived bool) {
+		check(t, s.Apply(func(tx *world.Tx) error { arrived = tx.Character("Ada").Place().Map == "b"; return nil }))
+		return arrived
+	})
+}
