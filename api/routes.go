@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/everacre/everacre/api/internal/rest"
-	"github.com/everacre/everacre/api/internal/web"
+	"github.com/everacre/everacre/api/internal/site"
 )
 
 // Account is a player's account.
@@ -54,16 +54,16 @@ func (s *Server) makeRoutes() {
 	if c.Gateway != "" {
 		c.Origins = append(c.Origins, originOf(c.Gateway)) // it serves the page
 	}
-	pages := web.Handler(s.peers)
+	pages := site.Handler(s.peers)
 	s.rest = rest.New(rest.Options{
 		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: s.proxies, PublicURL: c.PublicURL,
 		HasMap: func(name string) bool { return s.publisher != nil && s.publisher.Map(name) != nil },
 		Names: func(r *http.Request) bool {
 			_, pattern := s.routes.Handler(r)
-			return web.Serves(r.URL.Path) || pattern != "" && s.startsWithPrefix(pattern)
+			return site.Serves(r.URL.Path) || pattern != "" && s.startsWithPrefix(pattern)
 		},
 		Fallback: func(r *http.Request) http.Handler {
-			home, served := r.URL.Path == "/", web.Serves(r.URL.Path)
+			home, served := r.URL.Path == "/", site.Serves(r.URL.Path)
 			switch _, pattern := s.routes.Handler(r); {
 			case pattern != "" && (home || !served):
 				return &s.routes

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/everacre/everacre/api/internal/web"
+	"github.com/everacre/everacre/api/internal/site"
 )
 
 // splitPattern takes a valid http.ServeMux pattern apart.
@@ -38,11 +38,11 @@ func (s *Server) shadowedPaths(pattern string) (paths []string) {
 	}
 	var alone http.ServeMux
 	alone.Handle(pattern, http.NotFoundHandler())
-	for _, serverPath := range append(s.rest.Paths(), web.Paths()...) {
+	for _, serverPath := range append(s.rest.Paths(), site.Paths()...) {
 		path := examplePath(serverPath, gamePath)
 		shadowed := func(method string) bool {
 			_, matched := alone.Handler(&http.Request{Method: method, Host: host, URL: &url.URL{Path: path}})
-			return matched != "" && (web.Serves(path) || s.rest.Takes(method, path))
+			return matched != "" && (site.Serves(path) || s.rest.Takes(method, path))
 		}
 		// A ServeMux also reports a match where it would only add a slash.
 		if path != "/" && path+"/" != gamePath && slices.ContainsFunc(methods, shadowed) {

@@ -10,9 +10,9 @@ import (
 	"testing"
 )
 
-var rewriteVectors = flag.Bool("rewrite-vectors", false, "write testdata/vectors.json anew; only for a new format")
+var rewriteVectors = flag.Bool("rewrite-vectors", false, "write the vectors anew; only for a new format")
 
-const vectorsFile = "testdata/vectors.json"
+const vectorsFile = "../api/sdk/vectors/patch.json"
 
 // A vector's bytes are base64. Old and New are canonical.
 type vector struct {

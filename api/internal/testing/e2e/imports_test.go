@@ -29,7 +29,9 @@ var order = []string{
 	"api/internal/shard",
 	"api/internal/socket",
 	"api/internal/replica",
-	"api/internal/web",
+	"api/internal/site",
+	"api/web",
+	"api/sdk",
 	"api/internal/wire",
 	"api/internal", // helpers without a place of their own
 	"content",

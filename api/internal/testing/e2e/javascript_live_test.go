@@ -25,7 +25,7 @@ func TestTwoPagesAndAGoClientSeeEachOtherMove(t *testing.T) {
 	defer gopher.Close()
 
 	var output bytes.Buffer
-	pages := nodeCommand(t, "test/meet.js", chromium, "EVERACRE_URL="+server.URL)
+	pages := nodeCommand(t, "meet.js", chromium, "EVERACRE_URL="+server.URL)
 	pages.Stdout, pages.Stderr = &output, &output
 	ended := make(chan error, 1)
 	go func() { ended <- pages.Run() }()
@@ -82,7 +82,7 @@ func TestJavaScriptComponentsAndMessages(t *testing.T) {
 		}
 	}()
 
-	if output, err := nodeCommand(t, "test/game.js", "EVERACRE_URL="+server.URL()).CombinedOutput(); err != nil {
+	if output, err := nodeCommand(t, "game.js", "EVERACRE_URL="+server.URL()).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }

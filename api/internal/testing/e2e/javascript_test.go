@@ -11,9 +11,9 @@ import (
 	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
-var webDir = filepath.Join(apptest.Root(), "api", "internal", "web")
+var scriptsDir = filepath.Join(apptest.Root(), "api", "internal", "testing", "js")
 
-// nodeCommand returns a command that runs a script of the web folder.
+// nodeCommand returns a command that runs a script of scriptsDir.
 func nodeCommand(t *testing.T, script string, env ...string) *exec.Cmd {
 	t.Helper()
 	node, err := exec.LookPath("node")
@@ -24,7 +24,7 @@ func nodeCommand(t *testing.T, script string, env ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*apptest.Patience)
 	t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, node, "--test-reporter=spec", script)
-	command.Dir, command.Env = webDir, append(os.Environ(), env...)
+	command.Dir, command.Env = scriptsDir, append(os.Environ(), env...)
 	command.WaitDelay = time.Second
 	return command
 }
@@ -32,9 +32,9 @@ func nodeCommand(t *testing.T, script string, env ...string) *exec.Cmd {
 // runNodeTests runs each test file of a folder as a subtest.
 func runNodeTests(t *testing.T, folder string, env ...string) {
 	t.Helper()
-	scripts, _ := filepath.Glob(filepath.Join(webDir, "test", folder, "*.test.js"))
+	scripts, _ := filepath.Glob(filepath.Join(scriptsDir, folder, "*.test.js"))
 	if len(scripts) == 0 {
-		t.Fatalf("test/%s holds no tests", folder)
+		t.Fatalf("%s holds no tests", folder)
 	}
 	for _, script := range scripts {
 		t.Run(filepath.Base(script), func(t *testing.T) {
@@ -47,8 +47,8 @@ func runNodeTests(t *testing.T, folder string, env ...string) {
 
 func needPackages(t *testing.T) {
 	t.Helper()
-	if _, err := os.Stat(filepath.Join(webDir, "node_modules")); err != nil {
-		apptest.Missing(t, `what "npm ci" installs in api/internal/web`)
+	if _, err := os.Stat(filepath.Join(apptest.Root(), "api", "node_modules")); err != nil {
+		apptest.Missing(t, `what "npm ci" installs in api`)
 	}
 }
 

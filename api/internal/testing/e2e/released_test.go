@@ -80,5 +80,5 @@ func TestTheReleasedGoClient(t *testing.T) {
 func TestTheReleasedJavaScriptSDK(t *testing.T) {
 	needPackages(t)
 	sdk := filepath.Join(releasedTree(t), "api", "internal", "web", "sdk", "everacre.js")
-	playReleased(t, nodeCommand(t, "test/released.js", "EVERACRE_SDK="+sdk))
+	playReleased(t, nodeCommand(t, "released.js", "EVERACRE_SDK="+sdk))
 }

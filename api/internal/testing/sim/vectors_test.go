@@ -15,7 +15,7 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
-var update = flag.Bool("update", false, "rewrite the files in testdata")
+var update = flag.Bool("update", false, "rewrite the files in api/sdk/vectors")
 
 type object = map[string]any
 
@@ -36,10 +36,10 @@ func marshal(t testing.TB, v any) []byte {
 	return data
 }
 
-// readVectors returns a file of testdata. With -update, it first writes the
+// readVectors returns a file of api/sdk/vectors. With -update, it first writes the
 // cases there, one to a line.
 func readVectors[T any](t testing.TB, name string, cases func() []T) (stored []T) {
-	path := filepath.Join("testdata", name)
+	path := filepath.Join("..", "..", "..", "sdk", "vectors", name)
 	if *update && cases != nil {
 		var lines [][]byte
 		for _, c := range cases() {
