@@ -1,8 +1,8 @@
 package world
 
 import (
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/feed"
@@ -61,11 +61,17 @@ func (w *World) area(name string) *area {
 	return a
 }
 
-func (w *World) addArea(a *area) { w.areas[a.name], w.areasByID[a.id] = a, a }
+func (w *World) addArea(a *area) {
+	w.areas[a.name], w.areasByID[a.id] = a, a
+	if a.instance {
+		w.instances[a] = true
+	}
+}
 
 func (w *World) dropArea(a *area) {
 	delete(w.areas, a.name)
 	delete(w.areasByID, a.id)
+	delete(w.instances, a)
 }
 
 // SetMap publishes a map or a new revision of one. Its objects spawn, and players
@@ -156,11 +162,12 @@ func (w *World) startArea() (best *area) {
 }
 
 func (w *World) instancesOf(name string) (instances []*area) {
-	for _, key := range slices.Sorted(maps.Keys(w.areas)) {
-		if a := w.areas[key]; a.instance && a.data.Name == name {
+	for a := range w.instances {
+		if a.data.Name == name {
 			instances = append(instances, a)
 		}
 	}
+	slices.SortFunc(instances, func(a, b *area) int { return strings.Compare(a.name, b.name) })
 	return instances
 }
 

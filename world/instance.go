@@ -36,6 +36,7 @@ func (tx *Tx) openInstance(name string, t *terrain) error {
 	w := tx.w
 	a := w.area(name)
 	a.terrain, a.instance, a.openUntil = t, true, w.tick+instanceWait
+	w.instances[a] = true
 	tx.onUndo = append(tx.onUndo, func() { w.dropArea(a) })
 	w.later(func() { w.mayBeVacant(a) })
 	for _, id := range a.data.Rules.Spawns {

@@ -55,4 +55,7 @@ type Changes struct {
 	// Clock is the last Tx.Now in Unix milliseconds, for SetClock. It is 0 if no
 	// hook has asked the time since the Changes before.
 	Clock int64
+
+	// Renaming is the number of the last one that the entities have followed, or 0.
+	Renaming uint64
 }

@@ -66,7 +66,7 @@ func (w *World) SaveWanted() bool { return len(w.afterSave) > 0 }
 // Changes returns all that changed since the last call, which shares nothing
 // that the world writes to. Call Saved once it is on disk, before calling again.
 func (w *World) Changes() Changes {
-	c := Changes{NextID: w.nextID, Moved: make([]Placement, 0, len(w.unsaved))}
+	c := Changes{NextID: w.nextID, Renaming: w.renaming, Moved: make([]Placement, 0, len(w.unsaved))}
 	for _, e := range w.unsaved {
 		inInstance := e.area != nil && e.area.instance
 		gone := !e.exists || inInstance && e.endsWithInstance()

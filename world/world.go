@@ -79,6 +79,8 @@ type World struct {
 	areasByID map[uint32]*area
 	lastArea  uint32
 	vacant    []*area // instances that may have no player left
+	instances map[*area]bool
+	renaming  uint64 // the last one's number
 
 	nextID   ID
 	entities map[ID]*Entity
@@ -136,7 +138,7 @@ func New(game *Game, options Options) *World {
 		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), faults: map[string]*fault{},
 		tick: options.Tick, floor: options.Tick - feed.Window, nextID: 1,
 		areas: map[string]*area{}, areasByID: map[uint32]*area{}, entities: map[ID]*Entity{}, accounts: map[string][]*Entity{},
-		names: map[string]*Entity{}, owned: map[ID][]*Entity{},
+		instances: map[*area]bool{}, names: map[string]*Entity{}, owned: map[ID][]*Entity{},
 	}
 	w.tx.w = w
 	return w

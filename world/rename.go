@@ -1,0 +1,84 @@
+package world
+
+import "slices"
+
+// A Renaming gives some maps new names at once, so names may swap or shift.
+type Renaming struct {
+	// Number counts a realm's renamings from 1.
+	Number uint64
+	// Names holds each new name by the old one.
+	Names map[string]string
+}
+
+// RenameMaps makes all that is on a map, or came from it, follow it to its new
+// name. It then sets the maps in published: those that were renamed, and those
+// whose rules name them. A renamed map that is not among them is withdrawn.
+//
+// The next Changes hold the entities under the new names, and the renaming's
+// number. Until those are saved, a world that is loaded needs the renaming again.
+func (w *World) RenameMaps(r Renaming, published []*MapData) {
+	w.renaming = r.Number
+	renamed, strays := w.renameAreas(r.Names)
+	for _, e := range w.entities {
+		if a := strays[e.area]; a != nil {
+			e.area = a
+			w.reindex(e)
+			w.markChanged(e)
+		}
+		if renamed[e.area] || e.back != nil && renamed[e.back.area] {
+			w.markUnsaved(e, saveAll)
+		}
+	}
+	var unpublished []string
+	for a := range renamed {
+		for _, e := range a.spawned {
+			w.markUnsaved(e, saveAll)
+		}
+		for _, shelved := range a.shelf {
+			for _, e := range shelved {
+				w.markUnsaved(e, saveAll)
+			}
+		}
+		if a.terrain != nil {
+			unpublished = append(unpublished, a.name)
+		}
+	}
+	set := make(map[string]bool, len(published))
+	for _, data := range published {
+		set[data.Name] = true
+		w.SetMap(data)
+	}
+	slices.Sort(unpublished)
+	for _, name := range unpublished {
+		if !set[name] {
+			w.WithdrawMap(name)
+		}
+	}
+}
+
+// renameAreas returns the areas that it renamed, and which of them replaces each
+// stray: an area that had a new name already, since a game's migration put
+// entities on a map that did not exist.
+func (w *World) renameAreas(names map[string]string) (renamed map[*area]bool, strays map[*area]*area) {
+	renamed, strays = map[*area]bool{}, map[*area]*area{}
+	for _, a := range w.areas {
+		if _, ok := names[a.name]; ok {
+			renamed[a] = true
+			delete(w.areas, a.name)
+		}
+		// An instance keeps its own name, and shows its map's.
+		if a.terrain != nil && names[a.data.Name] != "" {
+			terrain, data := *a.terrain, *a.data
+			data.Name = names[data.Name]
+			a.terrain, terrain.data = &terrain, &data
+		}
+	}
+	for a := range renamed {
+		a.name = names[a.name]
+		if stray := w.areas[a.name]; stray != nil {
+			strays[stray] = a
+		}
+		w.areas[a.name] = a
+	}
+	return renamed, strays
+}
