@@ -16,6 +16,7 @@ import (
 // steps[n] takes a database from schema n to schema n+1.
 var steps = []func(*bolt.Tx) error{
 	schema1,
+	schema2,
 }
 
 var (

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -13,35 +12,6 @@ import (
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
-
-// Published maps take four buckets. M is the hash of a map's name, and numbers
-// are big-endian.
-//
-//	maps       's' M                  MapState as JSON
-//	           'i' M                  the newest patch.Index, with the emptied zones
-//	revisions  M revision(8) part     see the parts below
-//	zones      M x(4) y(4) version(8) the hash, then the canonical bytes
-//	assets     'd' hash               the media type, a zero byte, the bytes
-//	           'n' hash               how many kept revisions use it (8)
-//
-// A zone's version is kept as long as a kept revision holds it.
-var (
-	mapsBucket      = []byte("maps")
-	revisionsBucket = []byte("revisions")
-	zonesBucket     = []byte("zones")
-	assetsBucket    = []byte("assets")
-)
-
-// The parts of a revision.
-const (
-	partSummary = 's' // Revision as JSON
-	partChanged = 'c' // a patch.Index of its layout and the zones that it changed
-	partLayout  = 'l' // canonical bytes
-	partRules   = 'r' // world.Rules as JSON
-	partAssets  = 'a' // hashes, end to end
-)
-
-const hashSize = len(patch.Hash{})
 
 // emptyZone is the hash of a zone that holds nothing.
 var emptyZone, _ = (*patch.Zone)(nil).Hash()
@@ -54,9 +24,15 @@ type MapState struct {
 	Withdrawn bool   `json:"withdrawn,omitempty"`
 
 	// Fingerprint is that of the files last published. Pinned is set from a
-	// rollback until it changes.
+	// rollback until the map's own file changes.
 	Fingerprint patch.Hash `json:"fingerprint"`
 	Pinned      bool       `json:"pinned,omitempty"`
+}
+
+// mapRecord is what is stored of a map as a whole.
+type mapRecord struct {
+	MapState
+	Identity string `json:"identity,omitempty"`
 }
 
 // Snapshot is one revision of a map, without the zones' content.
@@ -82,16 +58,16 @@ func (m *Snapshot) Index() patch.Index {
 // mapTx is one map within a transaction.
 type mapTx struct {
 	tx *bolt.Tx
-	id patch.Hash
-	MapState
+	slot
+	mapRecord
 }
 
 // openMap finds a map. Its Revision is 0 if it was never published.
 func openMap(tx *bolt.Tx, name string) (*mapTx, error) {
-	m := &mapTx{tx: tx, id: patch.Sum([]byte(name))}
+	m := &mapTx{tx: tx, slot: readSlot(tx, name)}
 	var err error
-	if data := tx.Bucket(mapsBucket).Get(taggedKey('s', m.id)); data != nil {
-		err = damagedIf(json.Unmarshal(data, &m.MapState))
+	if data := tx.Bucket(mapsBucket).Get(stateKey(name)); data != nil {
+		err = damagedIf(json.Unmarshal(data, &m.mapRecord))
 	}
 	m.Name = name
 	return m, err
@@ -115,19 +91,6 @@ func damagedIf(err error) error {
 		return fmt.Errorf("cannot read a map from the database: %w: %w", ErrDamaged, err)
 	}
 	return nil
-}
-
-func taggedKey(tag byte, id patch.Hash) []byte { return append([]byte{tag}, id[:]...) }
-
-func (m *mapTx) partKey(revision uint64, part byte) []byte {
-	return append(binary.BigEndian.AppendUint64(m.id[:], revision), part)
-}
-
-func zoneKey(id patch.Hash, at patch.Coord, version uint64) []byte {
-	key := append(make([]byte, 0, hashSize+16), id[:]...)
-	key = binary.BigEndian.AppendUint32(key, uint32(at.X))
-	key = binary.BigEndian.AppendUint32(key, uint32(at.Y))
-	return binary.BigEndian.AppendUint64(key, version)
 }
 
 func (m *mapTx) part(revision uint64, part byte) []byte {
@@ -164,7 +127,7 @@ func readZone(tx *bolt.Tx, id patch.Hash, at patch.Coord, version uint64) ([]byt
 }
 
 func (m *mapTx) checkKept(revision uint64) error {
-	if revision < m.Oldest || revision > m.Revision {
+	if m.part(revision, partSummary) == nil {
 		return fmt.Errorf("revision %d of map %q was %w; those kept are %d to %d", revision, m.Name, ErrNotFound, m.Oldest, m.Revision)
 	}
 	return nil
@@ -180,13 +143,13 @@ func (m *mapTx) snapshot(revision uint64) (*Snapshot, error) {
 		return nil, damagedIf(err)
 	}
 	s := &Snapshot{Name: m.Name, Revision: revision, Layout: bytes.Clone(m.part(revision, partLayout)), Zones: newest.Zones}
-	for later := m.Revision; later > revision; later-- {
+	for _, later := range slices.Backward(m.keptAfter(revision)) {
 		changed, err := m.changed(later)
 		if err != nil {
 			return nil, err
 		}
 		for at, stamp := range changed.Zones {
-			if stamp.Version--; stamp.Version == 0 {
+			if stamp.Version = m.versionBefore(at, stamp.Version); stamp.Version == 0 {
 				delete(s.Zones, at)
 			} else {
 				stamp.Hash, _ = zoneRecord(m.tx, m.id, at, stamp.Version)
@@ -194,24 +157,35 @@ func (m *mapTx) snapshot(revision uint64) (*Snapshot, error) {
 			}
 		}
 	}
-	return s, damagedIf(json.Unmarshal(m.part(revision, partRules), &s.Rules))
+	s.Rules, _, err = m.rules(revision)
+	return s, err
+}
+
+func (s *Store) eachMap(each func(mapRecord)) error {
+	return s.view(func(tx *bolt.Tx) error {
+		c := tx.Bucket(mapsBucket).Cursor()
+		for key, data := c.Seek([]byte{'s'}); key != nil && key[0] == 's'; key, data = c.Next() {
+			var record mapRecord
+			if err := json.Unmarshal(data, &record); err != nil {
+				return damagedIf(err)
+			}
+			each(record)
+		}
+		return nil
+	})
 }
 
 // Maps lists every map that was ever published, by name.
 func (s *Store) Maps() (states []MapState, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		c := tx.Bucket(mapsBucket).Cursor()
-		for key, data := c.Seek([]byte{'s'}); key != nil && key[0] == 's'; key, data = c.Next() {
-			var state MapState
-			if err := json.Unmarshal(data, &state); err != nil {
-				return damagedIf(err)
-			}
-			states = append(states, state)
-		}
-		return nil
-	})
+	err = s.eachMap(func(r mapRecord) { states = append(states, r.MapState) })
 	slices.SortFunc(states, func(a, b MapState) int { return strings.Compare(a.Name, b.Name) })
 	return states, err
+}
+
+// Identities returns the Identity of each map's last Draft, by the map's name.
+func (s *Store) Identities() (map[string]string, error) {
+	identities := map[string]string{}
+	return identities, s.eachMap(func(r mapRecord) { identities[r.Name] = r.Identity })
 }
 
 // Snapshot returns a kept revision of a map, or the newest for revision 0.
@@ -230,7 +204,7 @@ func (s *Store) Snapshot(name string, revision uint64) (snapshot *Snapshot, err 
 // that of a zone before it is first published, and has none.
 func (s *Store) Zone(name string, at patch.Coord, version uint64) (data []byte, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		data, err = readZone(tx, patch.Sum([]byte(name)), at, version)
+		data, err = readZone(tx, readSlot(tx, name).id, at, version)
 		return err
 	})
 	return data, err
@@ -239,7 +213,7 @@ func (s *Store) Zone(name string, at patch.Coord, version uint64) (data []byte, 
 // HasZone reports whether a version of a zone is kept and has that hash.
 func (s *Store) HasZone(name string, at patch.Coord, stamp patch.Stamp) (kept bool) {
 	_ = s.view(func(tx *bolt.Tx) error { // a closed store keeps nothing
-		hash, data := zoneRecord(tx, patch.Sum([]byte(name)), at, stamp.Version)
+		hash, data := zoneRecord(tx, readSlot(tx, name).id, at, stamp.Version)
 		kept = data != nil && hash == stamp.Hash
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -15,7 +16,7 @@ import (
 // Asset returns an image or a tileset definition that a kept revision uses.
 func (s *Store) Asset(hash patch.Hash) (mediaType string, data []byte, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		kind, rest, found := bytes.Cut(tx.Bucket(assetsBucket).Get(taggedKey('d', hash)), []byte{0})
+		kind, rest, found := bytes.Cut(assetRecord(tx, hash), []byte{0})
 		if !found {
 			return fmt.Errorf("asset %s was %w", hash, ErrNotFound)
 		}
@@ -26,6 +27,52 @@ func (s *Store) Asset(hash patch.Hash) (mediaType string, data []byte, err error
 		return nil
 	})
 	return mediaType, data, err
+}
+
+func assetRecord(tx *bolt.Tx, hash patch.Hash) []byte {
+	if own := tx.Bucket(assetsBucket).Bucket(taggedKey('b', hash)); own != nil {
+		return own.Get(assetDataKey)
+	}
+	return nil
+}
+
+func putAssets(tx *bolt.Tx, records map[patch.Hash][]byte) error {
+	for _, hash := range slices.SortedFunc(maps.Keys(records), compareHashes) {
+		own, err := tx.Bucket(assetsBucket).CreateBucketIfNotExists(taggedKey('b', hash))
+		if err != nil {
+			return err
+		}
+		if err := own.Put(assetDataKey, records[hash]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func compareHashes(a, b patch.Hash) int { return bytes.Compare(a[:], b[:]) }
+
+var imageNotesKey = []byte{'i'}
+
+// ImageNotes returns what KeepImageNotes was last given, or nil.
+func (s *Store) ImageNotes() (notes []byte, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		if own := tx.Bucket(assetsBucket).Bucket(imageNotesKey); own != nil {
+			notes = bytes.Clone(own.Get(assetDataKey))
+		}
+		return nil
+	})
+	return notes, err
+}
+
+// KeepImageNotes stores what the reader of a folder knows of its images.
+func (s *Store) KeepImageNotes(notes []byte) error {
+	return s.update(func(tx *bolt.Tx) error {
+		own, err := tx.Bucket(assetsBucket).CreateBucketIfNotExists(imageNotesKey)
+		if err != nil {
+			return err
+		}
+		return own.Put(assetDataKey, notes)
+	})
 }
 
 // readNewAssets returns the records of the draft's assets that tx lacks.
@@ -64,16 +111,16 @@ func splitHashes(list []byte) (hashes []patch.Hash) {
 // countUses adds delta to the uses of each asset, and deletes those left unused.
 func countUses(tx *bolt.Tx, hashes []patch.Hash, delta int64) error {
 	bucket := tx.Bucket(assetsBucket)
-	for _, hash := range hashes {
-		countKey, dataKey, uses := taggedKey('n', hash), taggedKey('d', hash), delta
+	for _, hash := range slices.SortedFunc(slices.Values(hashes), compareHashes) {
+		countKey, dataKey, uses := taggedKey('n', hash), taggedKey('b', hash), delta
 		if old := bucket.Get(countKey); len(old) == 8 {
 			uses += int64(binary.BigEndian.Uint64(old))
 		}
 		var err error
 		switch {
 		case uses <= 0:
-			err = errors.Join(bucket.Delete(countKey), bucket.Delete(dataKey))
-		case bucket.Get(dataKey) == nil:
+			err = errors.Join(bucket.Delete(countKey), bucket.DeleteBucket(dataKey))
+		case bucket.Bucket(dataKey) == nil:
 			err = errOvertaken
 		default:
 			err = bucket.Put(countKey, binary.BigEndian.AppendUint64(nil, uint64(uses)))

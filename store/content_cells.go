@@ -11,9 +11,13 @@ import (
 // or an entity. The oldest kept revision has nothing to differ from.
 func (s *Store) ChangedCells(name string, revision uint64) ([]patch.Run, error) {
 	var changed patch.Index
+	before := map[patch.Coord]uint64{}
 	err := s.viewMap(name, func(m *mapTx) (err error) {
 		if err = m.checkKept(revision); err == nil && revision > m.Oldest {
 			changed, err = m.changed(revision)
+		}
+		for at, stamp := range changed.Zones {
+			before[at] = m.versionBefore(at, stamp.Version)
 		}
 		return err
 	})
@@ -23,8 +27,8 @@ func (s *Store) ChangedCells(name string, revision uint64) ([]patch.Run, error) 
 	runs := []patch.Run{}
 	for _, at := range changed.Coords() {
 		var pair [2]*patch.Zone
-		for i := range pair {
-			data, err := s.Zone(name, at, changed.Zones[at].Version-1+uint64(i))
+		for i, version := range []uint64{before[at], changed.Zones[at].Version} {
+			data, err := s.Zone(name, at, version)
 			if err != nil {
 				return nil, err
 			}

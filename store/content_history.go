@@ -1,7 +1,9 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/everacre/everacre/patch"
@@ -15,6 +17,8 @@ type Revision struct {
 	Hash       patch.Hash `json:"hash"`
 	LayoutHash patch.Hash `json:"layout_hash"`
 	RollbackOf uint64     `json:"rollback_of,omitempty"`
+	// RenamedFrom is set if the revision only took over a name that another map had.
+	RenamedFrom string `json:"renamed_from,omitempty"`
 
 	Zones    int  `json:"zones"`
 	Tiles    int  `json:"tiles"`
@@ -35,7 +39,7 @@ type History struct {
 func (s *Store) History(name string) (h History, err error) {
 	err = s.viewMap(name, func(m *mapTx) error {
 		h.MapState = m.MapState
-		for n := m.Revision; n >= max(m.Oldest, 1); n-- {
+		for _, n := range slices.Backward(m.keptAfter(0)) {
 			var r Revision
 			if err := json.Unmarshal(m.part(n, partSummary), &r); err != nil {
 				return damagedIf(err)
@@ -62,9 +66,14 @@ func (s *Store) Histories(name string) ([]History, error) {
 }
 
 // measure fills in how much a publication changes.
-func (m *mapTx) measure(old *Snapshot, p *publication) error {
-	before := func(at patch.Coord) ([]byte, error) { return readZone(m.tx, m.id, at, old.Zones[at].Version) }
-	after := func(at patch.Coord) ([]byte, error) { return p.zones[at][hashSize:], nil }
+func (m *mapTx) measure(ctx context.Context, old *Snapshot, p *publication) error {
+	before := func(at patch.Coord) ([]byte, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return readZone(m.tx, m.id, at, old.Zones[at].Version)
+	}
+	after := func(at patch.Coord) ([]byte, error) { return p.zones[at][hashSize:], ctx.Err() }
 	entities := map[string]bool{} // one that moves between zones counts once
 	for at := range p.changed {
 		data, err := before(at)

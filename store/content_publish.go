@@ -2,6 +2,8 @@ package store
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,6 +27,11 @@ type Draft struct {
 	Zones       map[patch.Coord][]byte // canonical; Publish empties it, to save memory
 	Rules       world.Rules
 
+	// Identity is kept for whoever reads the files, to know the map again by.
+	Identity string
+	// Unedited says that the map's own file is as it was, whatever the Fingerprint.
+	Unedited bool
+
 	// Assets are all that the layout refers to. ReadAsset is called for new ones.
 	Assets    []patch.Hash
 	ReadAsset func(patch.Hash) (mediaType string, data []byte, err error)
@@ -33,7 +40,7 @@ type Draft struct {
 // A publication is all the writing that a draft calls for. It is worked out
 // before the write starts, so that checkpoints do not wait for it.
 type publication struct {
-	before, after MapState
+	before, after mapRecord
 	rules         []byte // nil if they stay
 
 	// These are set only for a new revision.
@@ -55,53 +62,51 @@ type Outcome struct {
 
 // Publish makes a draft the map's newest state in one transaction, and keeps
 // the last keep revisions; all, if keep is 0. Only what players see makes a new
-// revision. A map that was rolled back stays so while the fingerprint is the same.
+// revision. A map that was rolled back stays so while its draft is Unedited, or
+// the fingerprint is the same.
 func (s *Store) Publish(d *Draft, keep int) (Outcome, error) {
+	return s.PublishContext(context.Background(), d, keep)
+}
+
+// PublishContext is Publish, but gives up if ctx ends before the write begins.
+func (s *Store) PublishContext(ctx context.Context, d *Draft, keep int) (Outcome, error) {
 	var p *publication
 	err := s.view(func(tx *bolt.Tx) error {
 		m, err := openMap(tx, d.Name)
 		if err != nil {
 			return err
 		}
-		if m.Pinned && m.Fingerprint == d.Fingerprint {
-			p = &publication{before: m.MapState, after: m.MapState}
-		} else if p, err = m.prepare(d); err != nil {
+		if m.Pinned && (d.Unedited || m.Fingerprint == d.Fingerprint) {
+			p = &publication{before: m.mapRecord, after: m.mapRecord}
+		} else if p, err = m.prepare(ctx, d); err != nil {
 			return err
 		} else {
 			p.after.Fingerprint, p.after.Pinned = d.Fingerprint, false
 		}
-		p.after.Withdrawn = false
-		return nil
+		p.after.Identity, p.after.Withdrawn = d.Identity, false
+		m.limitHistory(p, keep)
+		return ctx.Err()
 	})
 	if err != nil {
 		return Outcome{}, err
 	}
-	return s.commitPublication(p, keep)
+	return s.commitPublication(p)
 }
 
 // Rollback publishes a kept revision again, and pins the map to it until its
-// files next change.
+// own file next changes.
 func (s *Store) Rollback(name string, revision uint64, keep int) (Outcome, error) {
 	var p *publication
 	err := s.viewMap(name, func(m *mapTx) error {
-		old, err := m.snapshot(revision)
+		d, err := m.draftOf(revision)
 		if err != nil {
 			return err
 		}
-		d := &Draft{
-			Layout: old.Layout, Zones: map[patch.Coord][]byte{}, Rules: old.Rules,
-			Assets: splitHashes(m.part(revision, partAssets)),
-			ReadAsset: func(hash patch.Hash) (string, []byte, error) {
-				return "", nil, damagedIf(fmt.Errorf("asset %s is missing", hash))
-			},
+		if p, err = m.prepare(context.Background(), d); err != nil {
+			return err
 		}
-		for at, stamp := range old.Zones {
-			if d.Zones[at], err = readZone(m.tx, m.id, at, stamp.Version); err != nil {
-				return err
-			}
-		}
-		p, err = m.prepare(d)
-		return err
+		m.limitHistory(p, keep)
+		return nil
 	})
 	if err != nil {
 		return Outcome{}, err
@@ -109,25 +114,46 @@ func (s *Store) Rollback(name string, revision uint64, keep int) (Outcome, error
 	if p.after.Pinned = true; p.summary != nil {
 		p.summary.RollbackOf = revision
 	}
-	return s.commitPublication(p, keep)
+	return s.commitPublication(p)
+}
+
+// draftOf returns a kept revision as a draft.
+func (m *mapTx) draftOf(revision uint64) (*Draft, error) {
+	old, err := m.snapshot(revision)
+	if err != nil {
+		return nil, err
+	}
+	d := &Draft{
+		Layout: old.Layout, Zones: map[patch.Coord][]byte{}, Rules: old.Rules,
+		Assets: splitHashes(m.part(revision, partAssets)),
+		ReadAsset: func(hash patch.Hash) (string, []byte, error) {
+			return "", nil, damagedIf(fmt.Errorf("asset %s is missing", hash))
+		},
+	}
+	for at, stamp := range old.Zones {
+		if d.Zones[at], err = readZone(m.tx, m.id, at, stamp.Version); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
 }
 
 // Withdraw marks a map as not served. All that is stored of it stays.
 func (s *Store) Withdraw(name string) error {
 	var p publication
 	if err := s.viewMap(name, func(m *mapTx) error {
-		p.before, p.after = m.MapState, m.MapState
+		p.before, p.after = m.mapRecord, m.mapRecord
 		return nil
 	}); err != nil {
 		return err
 	}
 	p.after.Withdrawn = true
-	_, err := s.commitPublication(&p, 0)
+	_, err := s.commitPublication(&p)
 	return err
 }
 
-func (m *mapTx) prepare(d *Draft) (*publication, error) {
-	p := &publication{before: m.MapState, after: m.MapState, changed: map[patch.Coord]patch.Stamp{}, zones: map[patch.Coord][]byte{}}
+func (m *mapTx) prepare(ctx context.Context, d *Draft) (*publication, error) {
+	p := &publication{before: m.mapRecord, after: m.mapRecord, changed: map[patch.Coord]patch.Stamp{}, zones: map[patch.Coord][]byte{}}
 	old := &Snapshot{Zones: map[patch.Coord]patch.Stamp{}}
 	var err error
 	if m.Revision > 0 {
@@ -137,8 +163,8 @@ func (m *mapTx) prepare(d *Draft) (*publication, error) {
 	}
 	put := func(at patch.Coord, data []byte) {
 		hash, was := patch.Sum(data), old.Zones[at]
-		if hash != was.Hash && (hash != emptyZone || was.Version > 0) {
-			p.changed[at], p.zones[at] = patch.Stamp{Version: was.Version + 1, Hash: hash}, slices.Concat(hash[:], data)
+		if (hash != was.Hash || was.Version <= m.floor) && (hash != emptyZone || was.Version > 0) {
+			p.changed[at], p.zones[at] = patch.Stamp{Version: max(was.Version, m.floor) + 1, Hash: hash}, slices.Concat(hash[:], data)
 		}
 	}
 	nothing, _ := (*patch.Zone)(nil).Bytes()
@@ -155,14 +181,16 @@ func (m *mapTx) prepare(d *Draft) (*publication, error) {
 	if p.rules, err = json.Marshal(d.Rules); err != nil {
 		return nil, err
 	}
-	if len(p.changed) == 0 && bytes.Equal(d.Layout, old.Layout) {
-		if bytes.Equal(p.rules, m.part(m.Revision, partRules)) {
+	if len(p.changed) == 0 && bytes.Equal(d.Layout, old.Layout) && m.Revision > m.floor {
+		_, renamed, err := m.rules(m.Revision)
+		if !renamed && bytes.Equal(p.rules, m.part(m.Revision, partRules)) {
 			p.rules = nil
 		}
-		return p, nil
+		return p, err
 	}
 
-	p.after.Revision, p.after.Oldest = m.Revision+1, max(m.Oldest, 1)
+	p.after.Revision = max(m.Revision, m.floor) + 1
+	p.after.Oldest = cmp.Or(m.Oldest, p.after.Revision)
 	p.snapshot = &Snapshot{Layout: d.Layout, Zones: maps.Clone(old.Zones)}
 	maps.Copy(p.snapshot.Zones, p.changed)
 	index := p.snapshot.Index()
@@ -171,7 +199,7 @@ func (m *mapTx) prepare(d *Draft) (*publication, error) {
 		Hash: index.Hash(), LayoutHash: index.Layout, Zones: len(p.changed), Layout: !bytes.Equal(d.Layout, old.Layout),
 	}
 	if m.Revision > 0 {
-		if err := m.measure(old, p); err != nil {
+		if err := m.measure(ctx, old, p); err != nil {
 			return nil, err
 		}
 	}
@@ -180,10 +208,21 @@ func (m *mapTx) prepare(d *Draft) (*publication, error) {
 	return p, err
 }
 
-func (s *Store) commitPublication(p *publication, keep int) (Outcome, error) {
-	if keep > 0 && p.after.Revision > uint64(keep) {
-		p.after.Oldest = max(p.after.Oldest, p.after.Revision-uint64(keep)+1)
+// limitHistory has a publication keep the last keep revisions; all, if that is 0.
+func (m *mapTx) limitHistory(p *publication, keep int) {
+	if keep <= 0 || p.after.Revision-p.after.Oldest < uint64(keep) {
+		return
 	}
+	kept := m.keptAfter(0)
+	if p.summary != nil {
+		kept = append(kept, p.after.Revision)
+	}
+	if len(kept) > keep {
+		p.after.Oldest = kept[len(kept)-keep]
+	}
+}
+
+func (s *Store) commitPublication(p *publication) (Outcome, error) {
 	if p.after == p.before && p.rules == nil {
 		return Outcome{}, nil
 	}
@@ -192,7 +231,7 @@ func (s *Store) commitPublication(p *publication, keep int) (Outcome, error) {
 		if err != nil {
 			return err
 		}
-		if m.MapState != p.before {
+		if m.mapRecord != p.before {
 			return errOvertaken
 		}
 		return m.write(p)
@@ -210,10 +249,13 @@ func (m *mapTx) write(p *publication) (err error) {
 		}
 	}
 	state, err := json.Marshal(p.after)
-	put(mapsBucket, taggedKey('s', m.id), state)
+	put(mapsBucket, stateKey(m.Name), state)
 	revision := p.after.Revision
 	if p.rules != nil {
 		put(revisionsBucket, m.partKey(revision, partRules), p.rules)
+		if renamings := m.tx.Bucket(renamingsBucket).Sequence(); renamings > 0 {
+			put(revisionsBucket, m.partKey(revision, partRenamings), numberKey(renamings))
+		}
 	}
 	if p.summary != nil && err == nil {
 		var summary []byte
@@ -223,42 +265,53 @@ func (m *mapTx) write(p *publication) (err error) {
 		put(revisionsBucket, m.partKey(revision, partLayout), p.snapshot.Layout)
 		put(revisionsBucket, m.partKey(revision, partAssets), joinHashes(p.uses))
 		put(mapsBucket, taggedKey('i', m.id), patch.Index{Layout: p.summary.LayoutHash, Zones: p.snapshot.Zones}.Bytes())
-
-		// bbolt takes quadratic time over many keys that are not in order.
-		records := make([][2][]byte, 0, len(p.zones))
-		for at, record := range p.zones {
-			records = append(records, [2][]byte{zoneKey(m.id, at, p.changed[at].Version), record})
-		}
-		slices.SortFunc(records, func(a, b [2][]byte) int { return bytes.Compare(a[0], b[0]) })
-		for _, record := range records {
-			put(zonesBucket, record[0], record[1])
-		}
-		for hash, record := range p.assets {
-			put(assetsBucket, taggedKey('d', hash), record)
-		}
 		if err == nil {
-			err = countUses(m.tx, p.uses, 1)
+			err = m.writeZonesAndAssets(p)
 		}
 	}
-	for oldest := max(m.Oldest, 1); oldest < p.after.Oldest && err == nil; oldest++ {
-		err = m.prune(oldest)
+	if err != nil || p.after.Oldest <= m.Oldest {
+		return err
+	}
+	m.Revision = revision
+	kept := m.keptAfter(0)
+	for i := 1; i < len(kept) && kept[i] <= p.after.Oldest && err == nil; i++ {
+		err = m.prune(kept[i-1], kept[i])
 	}
 	return err
 }
 
-// prune deletes the oldest revision, and the versions that only it holds.
-func (m *mapTx) prune(revision uint64) error {
-	replaced, err := m.changed(revision + 1)
+func (m *mapTx) writeZonesAndAssets(p *publication) error {
+	records := make(map[string][]byte, len(p.zones))
+	for at, record := range p.zones {
+		records[string(zoneKey(m.id, at, p.changed[at].Version))] = record
+	}
+	if err := writeInOrder(m.tx.Bucket(zonesBucket), records); err != nil {
+		return err
+	}
+	if err := putAssets(m.tx, p.assets); err != nil {
+		return err
+	}
+	return countUses(m.tx, p.uses, 1)
+}
+
+// prune deletes the oldest revision, and the versions that the next one replaced.
+func (m *mapTx) prune(revision, next uint64) error {
+	replaced, err := m.changed(next)
 	if err != nil {
 		return err
 	}
+	zones := m.tx.Bucket(zonesBucket)
 	for at, stamp := range replaced.Zones {
-		if err := m.tx.Bucket(zonesBucket).Delete(zoneKey(m.id, at, stamp.Version-1)); err != nil {
-			return err
+		first := zoneKey(m.id, at, 0)
+		key, _ := zones.Cursor().Seek(first)
+		if oldest, ok := numberAfter(key, first[:len(first)-8]); ok && oldest < stamp.Version {
+			if err := zones.Delete(zoneKey(m.id, at, oldest)); err != nil {
+				return err
+			}
 		}
 	}
 	err = countUses(m.tx, splitHashes(m.part(revision, partAssets)), -1)
-	for _, part := range []byte{partSummary, partChanged, partLayout, partRules, partAssets} {
+	for _, part := range []byte{partSummary, partChanged, partLayout, partRules, partRenamings, partAssets} {
 		err = errors.Join(err, m.tx.Bucket(revisionsBucket).Delete(m.partKey(revision, part)))
 	}
 	return err

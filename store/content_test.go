@@ -111,7 +111,7 @@ func TestPublishingAgainstAModel(t *testing.T) {
 			must(t, err)
 			images[string(image)] = true
 		}
-		if keysIn(t, s, zonesBucket) != len(versions) || keysIn(t, s, assetsBucket) != 2*len(images) || keysIn(t, s, revisionsBucket) > 5*keep {
+		if keysIn(t, s, zonesBucket) != len(versions) || keysIn(t, s, assetsBucket) != 3*len(images) || keysIn(t, s, revisionsBucket) > 5*keep {
 			t.Fatalf("step %d: the database holds what no kept revision needs", step)
 		}
 	}

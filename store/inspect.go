@@ -77,7 +77,7 @@ func inspect(path string) (pending int, err error) {
 // checkBuckets notices a changed byte in a bucket's name, which bbolt does not.
 func checkBuckets(tx *bolt.Tx) error {
 	for _, name := range [][]byte{
-		mapsBucket, revisionsBucket, zonesBucket, assetsBucket, entitiesBucket, movesBucket, gameMigrationsBucket,
+		mapsBucket, revisionsBucket, zonesBucket, assetsBucket, renamingsBucket, entitiesBucket, movesBucket, gameMigrationsBucket,
 		accountsBucket, accountNamesBucket, realmsBucket, noticesBucket,
 	} {
 		if tx.Bucket(name) == nil {

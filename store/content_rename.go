@@ -1,0 +1,223 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world"
+)
+
+// A renaming rewrites neither history nor entities. It leaves notes, by which
+// the names in those are read. N is the hash of a name.
+//
+//	renamings  'p' number(8)    the names as JSON, until the entities have followed
+//	           't' N number(8)  what that renaming turned the name into
+//
+// The bucket's sequence is the last renaming's number.
+var renamingsBucket = []byte("renamings")
+
+// A MapMove gives a map another name.
+type MapMove struct {
+	From, To string
+	Identity string // replaces the map's
+	Withdraw bool
+}
+
+// Rename makes all the moves in one transaction, so names may swap or shift. No
+// other map may have one of the new names. Each map takes its history along.
+//
+// Clients trust a name's revisions and versions to rise. So a map that takes a
+// name which was served before gets a revision with numbers above all those.
+//
+// The saved entities keep the old names until a Save with the renaming's number.
+func (s *Store) Rename(moves []MapMove) (world.Renaming, error) {
+	r := world.Renaming{Names: make(map[string]string, len(moves))}
+	for _, move := range moves {
+		r.Names[move.From] = move.To
+	}
+	err := s.update(func(tx *bolt.Tx) (err error) {
+		if r.Number, err = tx.Bucket(renamingsBucket).NextSequence(); err != nil {
+			return err
+		}
+		if err := noteRenaming(tx, r); err != nil {
+			return err
+		}
+		if err := moveMaps(tx, moves, r.Number); err != nil {
+			return err
+		}
+		for _, move := range moves {
+			if err := outnumber(tx, move); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	// A commit that fails only in its last sync takes effect all the same.
+	if err != nil && r.Number > 0 && s.lastRenaming() == r.Number {
+		err = nil
+	}
+	return r, err
+}
+
+func (s *Store) lastRenaming() (number uint64) {
+	_ = s.view(func(tx *bolt.Tx) error { number = tx.Bucket(renamingsBucket).Sequence(); return nil }) // 0 once closed
+	return number
+}
+
+func pendingKey(number uint64) []byte { return binary.BigEndian.AppendUint64([]byte{'p'}, number) }
+
+func turnKey(name string, number uint64) []byte {
+	return binary.BigEndian.AppendUint64(taggedKey('t', nameHash(name)), number)
+}
+
+func noteRenaming(tx *bolt.Tx, r world.Renaming) error {
+	names, err := json.Marshal(r.Names)
+	if err != nil {
+		return err
+	}
+	records := map[string][]byte{string(pendingKey(r.Number)): names}
+	for from, to := range r.Names {
+		records[string(turnKey(from, r.Number))] = []byte(to)
+	}
+	return writeInOrder(tx.Bucket(renamingsBucket), records)
+}
+
+func moveMaps(tx *bolt.Tx, moves []MapMove, number uint64) error {
+	records, moved := map[string][]byte{}, make([]*mapTx, len(moves))
+	for i, move := range moves {
+		m, err := openMap(tx, move.From)
+		if err != nil {
+			return err
+		}
+		if m.Revision == 0 {
+			return fmt.Errorf("map %.200q was %w", move.From, ErrNotFound)
+		}
+		moved[i] = m
+		// The next map of this name needs a place of its own.
+		vacant := slot{id: patch.Sum(turnKey(move.From, number)), floor: max(m.floor, m.Revision)}
+		records[string(stateKey(move.From))], records[string(slotKey(move.From))] = nil, vacant.bytes()
+	}
+	for i, move := range moves {
+		m, taken := moved[i], readSlot(tx, move.To)
+		state, touched := records[string(stateKey(move.To))]
+		if state != nil || !touched && tx.Bucket(mapsBucket).Get(stateKey(move.To)) != nil {
+			return fmt.Errorf("map %.200q cannot be renamed, since there is a map %.200q", move.From, move.To)
+		}
+		if touched {
+			taken = decodeSlot(records[string(slotKey(move.To))])
+		}
+		m.Name, m.Identity, m.Withdrawn = move.To, move.Identity, m.Withdrawn || move.Withdraw
+		state, err := json.Marshal(m.mapRecord)
+		if err != nil {
+			return err
+		}
+		records[string(stateKey(move.To))], records[string(slotKey(move.To))] = state, slot{m.id, taken.floor}.bytes()
+	}
+	return writeInOrder(tx.Bucket(mapsBucket), records)
+}
+
+// outnumber publishes a moved map again, if its name has had such numbers.
+func outnumber(tx *bolt.Tx, move MapMove) error {
+	m, err := openMap(tx, move.To)
+	if err != nil || m.floor == 0 || move.Withdraw {
+		return err
+	}
+	d, err := m.draftOf(m.Revision)
+	if err != nil {
+		return err
+	}
+	p, err := m.prepare(context.Background(), d)
+	if err != nil {
+		return err
+	}
+	if p.summary != nil {
+		p.summary.RenamedFrom = move.From
+	}
+	return m.write(p)
+}
+
+// PendingRenamings returns, in order, those that the saved entities have yet to follow.
+func (s *Store) PendingRenamings() (pending []world.Renaming, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		c := tx.Bucket(renamingsBucket).Cursor()
+		for key, names := c.Seek([]byte{'p'}); len(key) == 9 && key[0] == 'p'; key, names = c.Next() {
+			r := world.Renaming{Number: binary.BigEndian.Uint64(key[1:])}
+			if err := json.Unmarshal(names, &r.Names); err != nil {
+				return damagedIf(err)
+			}
+			pending = append(pending, r)
+		}
+		return nil
+	})
+	return pending, err
+}
+
+// settleRenamings notes that the saved entities have followed those up to a number.
+func settleRenamings(tx *bolt.Tx, upTo uint64) error {
+	bucket := tx.Bucket(renamingsBucket)
+	for number := upTo; bucket.Get(pendingKey(number)) != nil; number-- {
+		if err := bucket.Delete(pendingKey(number)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// presentName returns what a map is called that had a name after some renamings.
+func presentName(tx *bolt.Tx, name string, renamings uint64) string {
+	for c := tx.Bucket(renamingsBucket).Cursor(); ; {
+		from := turnKey(name, renamings+1)
+		key, to := c.Seek(from)
+		number, ok := numberAfter(key, from[:len(from)-8])
+		if !ok {
+			return name
+		}
+		name, renamings = string(to), number
+	}
+}
+
+// rules returns a revision's rules, which lead to the same maps as when they were
+// published. It also reports whether any of those has another name.
+func (m *mapTx) rules(revision uint64) (rules world.Rules, renamed bool, err error) {
+	if err := json.Unmarshal(m.part(revision, partRules), &rules); err != nil {
+		return rules, false, damagedIf(err)
+	}
+	renamings, _ := numberAfter(m.part(revision, partRenamings), nil)
+	follow := func(name *string) {
+		present := presentName(m.tx, *name, renamings)
+		renamed = renamed || present != *name
+		*name = present
+	}
+	for i := range rules.Warps {
+		follow(&rules.Warps[i].Map)
+	}
+	for i := range rules.Neighbours {
+		follow(&rules.Neighbours[i].Map)
+	}
+	return rules, renamed, nil
+}
+
+// A slot is what belongs to a name, whichever map has it.
+type slot struct {
+	id    patch.Hash // under which the map's revisions and zones lie
+	floor uint64     // no other map had a higher revision or version under this name
+}
+
+func readSlot(tx *bolt.Tx, name string) slot {
+	if data := tx.Bucket(mapsBucket).Get(slotKey(name)); len(data) == hashSize+8 {
+		return decodeSlot(data)
+	}
+	return slot{id: nameHash(name)}
+}
+
+func decodeSlot(data []byte) slot {
+	return slot{patch.Hash(data), binary.BigEndian.Uint64(data[hashSize:])}
+}
+
+func (s slot) bytes() []byte { return slices.Concat(s.id[:], numberKey(s.floor)) }
