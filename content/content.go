@@ -22,6 +22,11 @@ type Map struct {
 	// Fingerprint changes when the bytes of a file that the map was read from
 	// change, and at no other time.
 	Fingerprint patch.Hash
+
+	// These are set only for a Keeper. Identity is what it should keep with the map.
+	// Unedited says that the map's own file is as it was for the Identity that it has.
+	Identity string
+	Unedited bool
 }
 
 // An Asset is an image or a tileset definition.

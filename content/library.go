@@ -1,6 +1,7 @@
 package content
 
 import (
+	"context"
 	"maps"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/everacre/everacre/content/internal/cut"
 	"github.com/everacre/everacre/content/internal/folder"
+	"github.com/everacre/everacre/content/internal/identity"
 	"github.com/everacre/everacre/content/internal/limit"
 	"github.com/everacre/everacre/content/internal/link"
 	"github.com/everacre/everacre/content/internal/problem"
@@ -28,6 +30,9 @@ const keptCells = 8 << 20
 type library struct {
 	folder *folder.Folder
 	sink   Sink
+	register
+	// running ends when an update should give up, and leave the rest to the next.
+	running context.Context
 	// only, if set, limits reading to the files that may hold one map.
 	only string
 	// busy reports whether a file is still being written.
@@ -43,6 +48,7 @@ type library struct {
 
 	index    *link.Index // nil when it must be built again
 	kept     int         // cells in entries' results
+	newest   *entry      // whose result goes first when there are too many
 	problems []Problem   // of the folder as a whole
 	now, due time.Time   // due is when to look again without any change
 }
@@ -64,7 +70,8 @@ type entry struct {
 	reading  *folder.Reading
 	settings *settings.Settings // those that it was read with
 	summary  *link.Summary      // nil if the map is broken
-	result   *cut.Result        // held only until it is published
+	identity identity.Identity
+	result   *cut.Result // held only until it is published
 }
 
 type worldFile struct {
@@ -75,7 +82,7 @@ type worldFile struct {
 
 func newLibrary(dir string, held []string, sink Sink) *library {
 	l := &library{
-		folder: folder.New(dir), sink: sink, busy: func(string) bool { return false },
+		folder: folder.New(dir), sink: sink, running: context.Background(), busy: func(string) bool { return false },
 		census: newCensus(), worlds: map[string]*worldFile{}, sources: map[string]*source{}, maps: map[string]*known{},
 	}
 	for _, name := range held {
@@ -137,8 +144,13 @@ func (l *library) update(now time.Time, listing error) []Problem {
 	}
 	l.readWorlds(files)
 	l.readSources(files)
-	l.settle()
-	l.publish()
+	claims := l.claims()
+	l.checkRenames(claims)
+	if l.running.Err() == nil && l.followMoves(claims) {
+		l.settle(claims)
+		l.publish()
+		l.keepImageNotes()
+	}
 	return l.gather()
 }
 
@@ -191,6 +203,8 @@ func (l *library) readSources(files []string) {
 	for _, file := range files {
 		s := l.sources[file]
 		switch {
+		case l.running.Err() != nil:
+			return
 		case l.only != "" && !strings.HasPrefix(l.only+"/", stem(file)+"/"):
 		case s != nil && s.project == l.census.project(file) && !s.reading.Stale() && !slices.ContainsFunc(s.entries, outdated):
 		case l.busy(file), formatOf(file) == tiledWorld:
@@ -220,14 +234,23 @@ func (l *library) readSource(file string, wanted func(*entry) bool, done func(*e
 		}
 		e := &entry{name: m.name, place: m.place, file: file, reading: o.reading.Fork(), settings: l.settings}
 		s.entries = append(s.entries, e)
+		if m.level != nil {
+			e.identity.Key = m.level.Key()
+		}
 		if m.read == nil || l.only != "" && l.only != m.name {
 			continue
 		}
-		if l.kept > keptCells {
-			l.dropResults()
+		if l.running.Err() != nil {
+			delete(l.sources, file)
+			return
+		}
+		if l.kept > keptCells && l.newest != nil {
+			l.newest.result = nil
 		}
 		if e.read(&o.maps[i]); e.result != nil {
+			l.identify(e, m.level)
 			e.summary, l.kept = e.result.Summary, l.kept+e.result.Cells
+			l.newest = e
 			done(e)
 		}
 	}
@@ -256,5 +279,5 @@ func (l *library) dropResults() {
 			e.result = nil
 		}
 	}
-	l.kept = 0
+	l.kept, l.newest = 0, nil
 }

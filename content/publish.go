@@ -42,9 +42,9 @@ type known struct {
 	backoff    time.Duration
 }
 
-// settle works out which file holds each name, and withdraws names with none.
-func (l *library) settle() {
-	claims := map[string][]*entry{}
+// claims returns the entries that have each name.
+func (l *library) claims() map[string][]*entry {
+	claims := make(map[string][]*entry, len(l.maps))
 	files := slices.Sorted(maps.Keys(l.sources))
 	for _, doubtful := range []bool{false, true} {
 		for _, file := range files {
@@ -55,6 +55,11 @@ func (l *library) settle() {
 			}
 		}
 	}
+	return claims
+}
+
+// settle works out which file holds each name, and withdraws names with none.
+func (l *library) settle(claims map[string][]*entry) {
 	for name := range claims {
 		if l.maps[name] == nil {
 			l.maps[name], l.index = &known{}, nil
@@ -71,7 +76,7 @@ func (l *library) settle() {
 			k.entry = claim[0]
 			l.adopt(k)
 		}
-		if !l.waiting(&k.gone, !k.present) && !k.present {
+		if !l.waiting(&k.gone, !k.present) && !k.present && l.running.Err() == nil {
 			l.withdraw(name, k)
 		}
 	}
@@ -107,6 +112,7 @@ func (l *library) withdraw(name string, k *known) {
 			return
 		}
 	}
+	l.noteWithdrawn(name)
 	delete(l.maps, name)
 	l.index = nil
 }
@@ -178,6 +184,8 @@ func (l *library) publish() {
 	for _, name := range slices.Sorted(maps.Keys(l.maps)) {
 		k := l.maps[name]
 		switch {
+		case l.running.Err() != nil:
+			return
 		case !l.owed(k):
 		case k.entry.result != nil:
 			l.send(k)
@@ -187,11 +195,18 @@ func (l *library) publish() {
 	}
 	l.dropResults()
 	for _, file := range slices.Sorted(maps.Keys(again)) {
+		if l.running.Err() != nil {
+			break
+		}
 		wanted := func(e *entry) bool {
 			return l.maps[e.name] != nil && l.maps[e.name].entry == e && l.owed(l.maps[e.name])
 		}
 		l.readSource(file, wanted, func(e *entry) {
-			if k := l.maps[e.name]; k != nil && k.entry != nil && k.entry.file == file {
+			switch k := l.maps[e.name]; {
+			case k == nil || k.entry == nil || k.entry.file != file:
+			case !reflect.DeepEqual(e.identity, k.entry.identity):
+				l.lookAgain(l.now) // it was saved again, and may be another map
+			default:
 				k.entry = e
 				if l.adopt(k); l.owed(k) {
 					l.send(k)
@@ -200,7 +215,7 @@ func (l *library) publish() {
 			e.result = nil
 		})
 	}
-	l.kept = 0
+	l.kept, l.newest = 0, nil
 }
 
 func (l *library) send(k *known) {
@@ -214,11 +229,26 @@ func (l *library) send(k *known) {
 	}
 	m.Rules.Warps, m.Rules.Neighbours = slices.Clone(k.links.Warps), slices.Clone(k.links.Neighbours)
 	e.result, k.ground = nil, newGround(m, e.summary)
+	id := l.identityOf(e)
+	if l.keeper != nil {
+		m.Identity, m.Unedited = id.String(), id.SameFile(l.stored[e.name].Identity)
+	}
 	if err := l.sink.Publish(m); err != nil {
 		k.refused = e
 		l.refuse(k, e.place, "published", err)
 		return
 	}
+	l.notePublished(e.name, id, l.now)
 	k.held, k.sent, k.sentLinks = true, e.reading, k.links
 	k.failure, k.refused, k.backoff, k.lost = nil, nil, 0, delay{}
+}
+
+// keepImageNotes tries again at the next update, if it fails.
+func (l *library) keepImageNotes() {
+	if l.keeper == nil {
+		return
+	}
+	if notes, changed := l.folder.ImageNotes(); changed && l.keeper.KeepImageNotes(notes) == nil {
+		l.folder.KeptImageNotes()
+	}
 }

@@ -32,6 +32,7 @@ type unread struct {
 	name  string
 	place problem.Place
 	read  func(*folder.Reading) *model.Map // nil if the file is broken
+	level *ldtk.Level                      // nil unless it is one
 }
 
 var (
@@ -61,7 +62,7 @@ func open(f *folder.Folder, file string, project *tiled.Project) opened {
 			if name := stem(file) + "/" + level.Name; isDraft(name) {
 				o.skipped = append(o.skipped, Skipped{name, asDraft})
 			} else if !o.reading.Failed() {
-				o.maps = append(o.maps, unread{name, level.Place, level.Read})
+				o.maps = append(o.maps, unread{name, level.Place, level.Read, &level})
 			}
 		}
 		return o
@@ -81,7 +82,7 @@ func open(f *folder.Folder, file string, project *tiled.Project) opened {
 		read = nil
 	}
 	if kind != ldtkProject {
-		o.maps = []unread{{stem(file), at, read}}
+		o.maps = []unread{{stem(file), at, read, nil}}
 	}
 	return o
 }

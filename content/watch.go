@@ -53,6 +53,7 @@ type Watcher struct {
 	root     fs.FileInfo // nil while the folder is missing
 
 	pending     map[string]time.Time // when each path will have been quiet
+	burst       []string             // the YAML files among them since the last look
 	first, last time.Time            // events since the last look
 	renew       bool                 // whether the watches may be wrong
 	overflowed  bool
@@ -68,7 +69,20 @@ func Watch(dir string, held []string, sink Sink) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{dir: dir, library: newLibrary(dir, held, sink), pending: map[string]time.Time{}, rescanEvery: rescanEvery}
+	return startWatcher(newLibrary(dir, held, sink))
+}
+
+// Follow is Watch for a Keeper, whose maps also follow their files to new names.
+func Follow(dir string, kept Kept, keeper Keeper) (*Watcher, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	return startWatcher(newKeepersLibrary(dir, kept, keeper))
+}
+
+func startWatcher(l *library) (*Watcher, error) {
+	w := &Watcher{dir: l.folder.Dir(), library: l, pending: map[string]time.Time{}, rescanEvery: rescanEvery}
 	w.library.folder.Enter = w.add
 	w.library.busy = func(file string) bool { return !w.pending[file].IsZero() }
 	w.rewatch()
@@ -76,7 +90,7 @@ func Watch(dir string, held []string, sink Sink) (*Watcher, error) {
 		return nil, errors.Join(err, w.Close())
 	}
 	w.reported = w.update(nil)
-	sink.Report(slices.Clone(w.reported))
+	l.sink.Report(slices.Clone(w.reported))
 	w.nextScan = time.Now().Add(w.rescanEvery)
 	return w, nil
 }
@@ -109,12 +123,14 @@ func (w *Watcher) add(dir string) {
 	}
 }
 
-// Run passes changes to the sink until ctx ends.
+// Run passes changes to the sink until ctx ends. It then finishes only the map
+// that it is at.
 func (w *Watcher) Run(ctx context.Context) {
+	w.library.running = ctx
 	timer, ticker := time.NewTimer(time.Hour), time.NewTicker(rootCheck)
 	defer timer.Stop()
 	defer ticker.Stop()
-	for {
+	for ctx.Err() == nil {
 		var events <-chan fsnotify.Event
 		var failures <-chan error
 		if w.notify != nil {
@@ -165,7 +181,7 @@ func (w *Watcher) note(event fsnotify.Event) {
 	}
 	wait := quiet
 	if formats[strings.ToLower(filepath.Ext(name))] == anyYAML {
-		wait = quietYAML
+		wait, w.burst = quietYAML, append(w.burst, name)
 	}
 	w.pending[name] = w.last.Add(wait)
 }
@@ -189,6 +205,11 @@ func (w *Watcher) nextLook() time.Time {
 
 func (w *Watcher) look() {
 	now, f := time.Now(), w.library.folder
+	// Files that swap names must be read together.
+	for _, name := range w.burst {
+		w.pending[name] = w.pending[w.burst[len(w.burst)-1]]
+	}
+	w.burst = nil
 	var paths []string
 	for name, ready := range w.pending {
 		if !ready.After(now) {
@@ -211,7 +232,7 @@ func (w *Watcher) look() {
 		// A slow mount is listed less often, so that it is not kept busy.
 		w.nextScan = time.Now().Add(max(w.rescanEvery, 50*min(time.Since(now), time.Second)))
 	}
-	if problems := w.update(err); !slices.Equal(problems, w.reported) {
+	if problems := w.update(err); w.library.running.Err() == nil && !slices.Equal(problems, w.reported) {
 		w.reported = problems
 		w.library.sink.Report(slices.Clone(problems))
 	}

@@ -33,6 +33,7 @@ type Folder struct {
 	folded map[string]string // for paths spelt in another case; nil until needed
 	failed bool              // whether the last try at a listing failed
 	linked bool              // whether a file may have a second path
+	good   *goodImages
 }
 
 // A file is replaced, not changed, when it may have new content.
@@ -44,7 +45,9 @@ type file struct {
 }
 
 // New returns an empty listing of dir.
-func New(dir string) *Folder { return &Folder{dir: dir, Enter: func(string) {}} }
+func New(dir string) *Folder {
+	return &Folder{dir: dir, Enter: func(string) {}, good: &goodImages{byFile: map[string]imageFacts{}}}
+}
 
 // Close releases the folder until the next Scan or Refresh, so that it can be
 // renamed on Windows. The listing is kept.
@@ -73,7 +76,7 @@ func (f *Folder) Scan() error {
 		return err
 	}
 	next := &Folder{
-		Enter: f.Enter, Unreadable: map[string]error{}, dir: f.dir, root: f.root,
+		Enter: f.Enter, Unreadable: map[string]error{}, dir: f.dir, root: f.root, good: f.good,
 		files: make(map[string]*file, len(f.files)), dirs: map[string]bool{},
 	}
 	if err := next.walk(".", []fs.FileInfo{info}, f.files, false); err != nil {

@@ -2,10 +2,10 @@ package folder
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"os"
 
 	// The formats that both Tiled and browsers show.
@@ -21,28 +21,42 @@ import (
 	"github.com/everacre/everacre/patch"
 )
 
+// imageFacts are all that a map holds of an image.
+type imageFacts struct {
+	Hash      patch.Hash `json:"hash"`
+	MediaType string     `json:"type"`
+	Width     int32      `json:"width"`
+	Height    int32      `json:"height"`
+}
+
 // A Picture is an image file that may be served.
 type Picture struct {
-	Hash          patch.Hash
-	MediaType     string
-	Width, Height int32
+	imageFacts
 	// Read returns the file's bytes. Any goroutine may call it.
 	Read func() ([]byte, error)
 }
 
-// Picture finds the image whose path is written at a place. It returns nil,
-// after noting a problem, if there is none to serve.
+// Picture finds the image whose path is written at a place. If that cannot be
+// used, it notes a problem and returns the file's last good version, or nil.
 func (r *Reading) Picture(at problem.Place, written string) *Picture {
 	name, err := Resolve(at.File, written)
 	var picture *Picture
 	if err == nil {
 		picture, err = Parsed(r, name, "image", limit.ImageBytes, r.folder.picture)
 	}
-	if err != nil {
-		p := Explain(at, "image", written, err)
-		p.Warning = !errors.Is(err, ErrOutside)
-		r.Add(p)
+	file := r.folder.Find(name)
+	if err == nil {
+		r.folder.good.note(file, picture.imageFacts)
+		return picture
 	}
+	p := Explain(at, "image", written, err)
+	p.Warning = !errors.Is(err, ErrOutside)
+	if p.Warning && !errors.Is(err, fs.ErrNotExist) {
+		if picture = r.folder.good.standIn(file); picture != nil {
+			p.What += ", so players keep its last good version"
+		}
+	}
+	r.Add(p)
 	return picture
 }
 
@@ -76,30 +90,12 @@ func NewPicture(data []byte) (*Picture, error) {
 		return nil, foreign(data)
 	case err != nil:
 		return nil, errors.New("it is not a PNG, JPEG, GIF, BMP or WebP image")
-	case cutShort(format, data):
-		return nil, errors.New("it is cut short")
 	case config.Width > limit.ImageSide || config.Height > limit.ImageSide:
 		return nil, fmt.Errorf("it is over the limit of %d pixels a side", limit.ImageSide)
 	}
-	return &Picture{
-		Hash: patch.Sum(data), MediaType: "image/" + format,
-		Width: int32(config.Width), Height: int32(config.Height),
-		Read: func() ([]byte, error) { return data, nil },
-	}, nil
-}
-
-// cutShort spots most half-written images without decoding their pixels.
-func cutShort(format string, data []byte) bool {
-	switch format {
-	case "png":
-		return !bytes.Contains(data, []byte("IEND\xae\x42\x60\x82"))
-	case "jpeg":
-		return !bytes.Contains(data, []byte{0xff, 0xd9})
-	case "gif":
-		return !bytes.Contains(data[max(len(data)-256, 0):], []byte{0, ';'})
-	case "bmp":
-		return int64(binary.LittleEndian.Uint32(data[2:])) > int64(len(data))
-	default:
-		return int64(binary.LittleEndian.Uint32(data[4:]))+8 > int64(len(data))
+	if err := damage(format, data); err != nil {
+		return nil, err
 	}
+	facts := imageFacts{patch.Sum(data), "image/" + format, int32(config.Width), int32(config.Height)}
+	return &Picture{facts, func() ([]byte, error) { return data, nil }}, nil
 }

@@ -214,6 +214,9 @@ func (r *Reading) Lost(earlier *Reading) bool {
 	return false
 }
 
+// HashOf returns the hash of a file that was read.
+func (r *Reading) HashOf(name string) patch.Hash { return r.used[name].hash }
+
 // Fingerprint hashes the content of all the files that were read.
 func (r *Reading) Fingerprint() patch.Hash {
 	var all []byte

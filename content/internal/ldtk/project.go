@@ -3,6 +3,7 @@ package ldtk
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 
@@ -147,6 +148,10 @@ func (l Level) Read(r *folder.Reading) *model.Map {
 		var own levelHeader
 		if value, err = l.external(r, external); err == nil {
 			err = value.Decode(&own)
+		}
+		// A save that renumbers levels writes their files one by one.
+		if err == nil && own.IID != level.IID && own.IID != "" {
+			err = errors.New("it holds another level")
 		}
 		level.LayerInstances, level.FieldInstances = own.LayerInstances, own.FieldInstances
 	}
