@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/everacre/everacre/api/internal/publish"
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/content/starter"
 	"github.com/everacre/everacre/store"
@@ -52,8 +53,11 @@ func (s *Server) refuseStrangeFolder() error {
 	if err != nil {
 		return err
 	}
-	known := func(m store.MapState) bool { return slices.Contains(names, m.Name) }
+	known := func(m store.MapState) bool { _, found := slices.BinarySearch(names, m.Name); return found }
 	if len(maps) > 0 && !c.Force && !slices.ContainsFunc(maps, known) {
+		if renamed, err := publish.Recognizes(c.Dir, s.store); renamed || err != nil {
+			return err
+		}
 		return fmt.Errorf("the folder %s shares no map with the database %s, which has %q; check both names, or serve it anyway with --force",
 			c.Dir, c.DB, maps[0].Name)
 	}

@@ -55,7 +55,8 @@ func (s *Server) openWorld() (err error) {
 func (s *Server) publishContent() (err error) {
 	c := &s.config
 	s.publisher, err = publish.Open(publish.Options{
-		Dir: c.Dir, Store: s.store, History: c.History, Log: c.Log, Set: s.realm.SetMap, Withdraw: s.realm.WithdrawMap,
+		Dir: c.Dir, Store: s.store, History: c.History, Log: c.Log,
+		Set: s.realm.SetMap, Withdraw: s.realm.WithdrawMap, Rename: s.realm.RenameMaps,
 	})
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (c *logCommand) Run(ctx context.Context, out *output) error {
 		if h.Withdrawn {
 			note = " (withdrawn)"
 		} else if h.Pinned {
-			note = " (rolled back until its files change)"
+			note = " (rolled back until its own file changes)"
 		}
 		fmt.Fprintf(table, "%q%s\n", h.Name, note)
 		for _, r := range h.Revisions {
@@ -67,7 +67,10 @@ func describeRevision(r store.Revision) string {
 		}
 	}
 	count(r.Zones, "zone", "zones")
-	if r.Revision == 1 {
+	if r.RenamedFrom != "" {
+		return fmt.Sprintf("renamed from %q", r.RenamedFrom)
+	}
+	if r.DiffBytes == 0 { // nothing came before it
 		return "first published: " + cmp.Or(strings.Join(parts, ""), "empty")
 	}
 	count(r.Tiles, "tile", "tiles")

@@ -8,7 +8,7 @@ import (
 )
 
 func init() {
-	register[rollbackCommand]("rollback", "Publish an old revision of a map again, until its files next change.")
+	register[rollbackCommand]("rollback", "Publish an old revision of a map again, until its own file next changes.")
 }
 
 type rollbackCommand struct {
@@ -26,7 +26,7 @@ func (c *rollbackCommand) Run(ctx context.Context, out *output) error {
 	if c.JSON {
 		return out.JSON(map[string]any{"map": c.Map, "revision": newest, "rollback_of": c.Revision})
 	}
-	_, err = fmt.Fprintf(out.Stdout, "Map %q is at revision %d, with the content of revision %d, until its files next change.\n",
+	_, err = fmt.Fprintf(out.Stdout, "Map %q is at revision %d, with the content of revision %d, until its own file next changes.\n",
 		c.Map, newest, c.Revision)
 	return err
 }

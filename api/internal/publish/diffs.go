@@ -32,8 +32,8 @@ func (p *Publisher) ZoneBase(m *Map, at patch.Coord, have patch.Stamp) patch.Sta
 
 // Zones returns a zone as it was at what ZoneBase returned, and as it is.
 func (p *Publisher) Zones(m *Map, at patch.Coord, base patch.Stamp) (old, newest *patch.Zone, err error) {
-	if old, err = p.zone(m.Name, at, base.Version); err == nil {
-		newest, err = p.zone(m.Name, at, m.Stamp(at).Version)
+	if old, err = readZone(p.store, m.Name, at, base); err == nil {
+		newest, err = readZone(p.store, m.Name, at, m.Stamp(at))
 	}
 	return old, newest, err
 }
@@ -60,6 +60,9 @@ func (p *Publisher) LayoutPatch(m *Map, have patch.Hash) ([]byte, error) {
 		if revision != 0 {
 			if old, err = p.store.Layout(m.Name, revision); err != nil {
 				return nil, err
+			}
+			if patch.Sum(old) != have {
+				return nil, errRenamed
 			}
 		}
 		return patch.DiffLayout(old, m.layout)
@@ -89,7 +92,11 @@ func (p *Publisher) MapPatch(m *Map, have patch.Hash) ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			old = p.readable(m.Name, snapshot.Layout, snapshot.Index())
+			index := snapshot.Index()
+			if index.Hash() != have {
+				return nil, errRenamed
+			}
+			old = p.readable(m.Name, snapshot.Layout, index)
 		} else {
 			// A whole map can take seconds, and the tick needs a core.
 			p.mapDiffs <- struct{}{}
@@ -101,6 +108,6 @@ func (p *Publisher) MapPatch(m *Map, have patch.Hash) ([]byte, error) {
 
 func (p *Publisher) readable(name string, layout []byte, index patch.Index) patch.Map {
 	return patch.Map{Layout: layout, Zones: index.Zones, Read: func(at patch.Coord) ([]byte, error) {
-		return p.store.Zone(name, at, index.Zones[at].Version)
+		return zoneBytes(p.store, name, at, index.Zones[at])
 	}}
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/everacre/everacre/api/internal/memo"
 	"github.com/everacre/everacre/content"
@@ -33,24 +34,27 @@ type Options struct {
 	History int          // revisions kept of each map; 0 is DefaultHistory
 	Log     *slog.Logger // nil discards
 
-	// Set and Withdraw tell the world, one call at a time. A change that only the
-	// server sees comes with the same revision as before. Either may be nil.
+	// These tell the world, one call at a time. A change that only the
+	// server sees comes with the same revision as before. Any may be nil.
 	Set      func(*world.MapData)
 	Withdraw func(name string)
+	Rename   func(world.Renaming, []*world.MapData)
 }
 
 // Publisher keeps the database up with a content folder.
 type Publisher struct {
-	options Options
-	store   *store.Store
-	log     *slog.Logger
-	watcher *content.Watcher
+	options   Options
+	store     *store.Store
+	log       *slog.Logger
+	watcher   *content.Watcher
+	following sync.Mutex // held while the watcher runs
 
 	writing sync.Mutex // held from a transaction to its announcement
 	started bool
+	running context.Context // once it ends, nothing more is written
 	behind  map[string]bool // maps that are newer in the database than in served
 
-	served   atomic.Pointer[map[string]*Map] // replaced, never changed
+	served   servedMaps
 	problems atomic.Pointer[[]content.Problem]
 	events   broadcaster
 
@@ -61,11 +65,15 @@ type Publisher struct {
 
 // Open publishes the folder, and hands every served map to Set before it returns.
 func Open(options Options) (*Publisher, error) {
-	p, held, err := newPublisher(options)
+	p, err := newPublisher(options)
 	if err != nil {
 		return nil, err
 	}
-	if p.watcher, err = content.Watch(options.Dir, held, sink{p}); err != nil {
+	has, err := kept(p.store)
+	if err != nil {
+		return nil, err
+	}
+	if p.watcher, err = content.Follow(options.Dir, has, sink{p}); err != nil {
 		return nil, err
 	}
 	if err := p.start(); err != nil {
@@ -75,27 +83,19 @@ func Open(options Options) (*Publisher, error) {
 	return p, nil
 }
 
-// newPublisher also returns the maps that the database last served.
-func newPublisher(options Options) (p *Publisher, held []string, err error) {
+func newPublisher(options Options) (*Publisher, error) {
 	if options.History < 0 {
-		return nil, nil, fmt.Errorf("the history must keep at least 1 revision, not %d", options.History)
+		return nil, fmt.Errorf("the history must keep at least 1 revision, not %d", options.History)
 	}
 	options.History = cmp.Or(options.History, DefaultHistory)
-	p = &Publisher{
+	p := &Publisher{
 		options: options, store: options.Store, log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)),
-		behind:   map[string]bool{},
+		running: context.Background(), behind: map[string]bool{}, served: servedMaps{byName: map[string]*Map{}},
 		patches:  memo.New[patchKey](patchCacheBytes, func(data []byte) int { return cap(data) }),
 		mapDiffs: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
 	}
-	p.served.Store(&map[string]*Map{})
 	p.problems.Store(&[]content.Problem{})
-	states, err := p.store.Maps()
-	for _, state := range states {
-		if !state.Withdrawn {
-			held = append(held, state.Name)
-		}
-	}
-	return p, held, err
+	return p, nil
 }
 
 // start serves what the first scan left in the database. So the world gets each
@@ -113,13 +113,44 @@ func (p *Publisher) start() error {
 	return err
 }
 
-// Run follows the folder until ctx ends.
-func (p *Publisher) Run(ctx context.Context) { p.watcher.Run(ctx) }
+// stopWait is how long Run waits for the map that is being read when it is told
+// to stop. Reading a huge one takes seconds, and cannot be cut short.
+const stopWait = 200 * time.Millisecond
+
+// Run follows the folder until ctx ends. Nothing is published after that.
+func (p *Publisher) Run(ctx context.Context) {
+	p.writing.Lock()
+	p.running = ctx
+	p.writing.Unlock()
+	stopped := make(chan struct{})
+	p.following.Lock()
+	go func() {
+		defer close(stopped)
+		defer p.following.Unlock()
+		p.watcher.Run(ctx)
+	}()
+	<-ctx.Done()
+	select {
+	case <-stopped:
+	case <-time.After(stopWait):
+	}
+}
 
 // Close releases the watches. Call it after Run has returned.
-func (p *Publisher) Close() error { return p.watcher.Close() }
+func (p *Publisher) Close() error {
+	if p.following.TryLock() {
+		defer p.following.Unlock()
+		return p.watcher.Close()
+	}
+	go func() {
+		p.following.Lock()
+		defer p.following.Unlock()
+		_ = p.watcher.Close() // nobody is left to tell
+	}()
+	return nil
+}
 
-// Rollback publishes a kept revision again, until the map's files next change.
+// Rollback publishes a kept revision again, until the map's own file next changes.
 // It returns the map's newest revision.
 func (p *Publisher) Rollback(name string, revision uint64) (uint64, error) {
 	p.writing.Lock()
@@ -142,7 +173,7 @@ func (p sink) Publish(m *content.Map) error {
 	defer p.writing.Unlock()
 	name := m.Name
 	err := p.publish(m)
-	if err != nil {
+	if err != nil && p.running.Err() == nil {
 		p.log.Error("cannot publish a map; players keep its last good version, and it will be tried again", "map", name, "error", err)
 	}
 	return err
@@ -151,6 +182,9 @@ func (p sink) Publish(m *content.Map) error {
 func (p sink) Withdraw(name string) error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
+	if err := p.running.Err(); err != nil {
+		return err
+	}
 	if err := p.store.Withdraw(name); isNotFound(err) {
 		return nil
 	} else if err != nil {
@@ -159,7 +193,7 @@ func (p sink) Withdraw(name string) error {
 	}
 	p.log.Info("withdrew a map whose file is gone", "map", name)
 	if m := p.Map(name); m != nil {
-		p.replace(name, nil)
+		p.served.swap([]*Map{m}, nil)
 		if p.options.Withdraw != nil {
 			p.options.Withdraw(name)
 		}
@@ -168,12 +202,14 @@ func (p sink) Withdraw(name string) error {
 	return nil
 }
 
+func (p sink) KeepImageNotes(notes []byte) error { return p.store.KeepImageNotes(notes) }
+
 func (p *Publisher) publish(m *content.Map) error {
 	if err := p.keepIDs(m); err != nil {
 		return err
 	}
 	draft := &store.Draft{
-		Name: m.Name, Fingerprint: m.Fingerprint, Rules: m.Rules,
+		Name: m.Name, Fingerprint: m.Fingerprint, Rules: m.Rules, Identity: m.Identity, Unedited: m.Unedited,
 		Zones:  make(map[patch.Coord][]byte, len(m.Zones)),
 		Assets: slices.Collect(maps.Keys(m.Assets)),
 		ReadAsset: func(hash patch.Hash) (string, []byte, error) {
@@ -186,12 +222,15 @@ func (p *Publisher) publish(m *content.Map) error {
 		return err
 	}
 	for at, zone := range m.Zones {
+		if err := p.running.Err(); err != nil {
+			return err
+		}
 		if draft.Zones[at], err = zone.Bytes(); err != nil {
 			return fmt.Errorf("zone (%d, %d): %w", at.X, at.Y, err)
 		}
 		delete(m.Zones, at) // a large map is not held twice
 	}
-	outcome, err := p.store.Publish(draft, p.options.History)
+	outcome, err := p.store.PublishContext(p.running, draft, p.options.History)
 	if err != nil {
 		return err
 	}
@@ -211,7 +250,7 @@ func (p *Publisher) keepIDs(m *content.Map) error {
 		return err
 	}
 	m.KeepIDs(layout, func(at patch.Coord) *patch.Zone {
-		zone, zoneErr := p.zone(m.Name, at, last.Zones[at].Version)
+		zone, zoneErr := readZone(p.store, m.Name, at, last.Zones[at])
 		if err = cmp.Or(err, zoneErr); zone.Empty() {
 			return nil
 		}
@@ -243,7 +282,7 @@ func (p *Publisher) serve(name string) error {
 		return fmt.Errorf("map %q: %w", name, err)
 	}
 	delete(p.behind, name)
-	p.replace(name, m)
+	p.served.swap(nil, []*Map{m})
 	if p.options.Set != nil {
 		p.options.Set(m.data)
 	}
@@ -251,12 +290,4 @@ func (p *Publisher) serve(name string) error {
 		p.events.send("revision", revisionEvent{Map: name, Revision: m.Revision})
 	}
 	return nil
-}
-
-func (p *Publisher) replace(name string, m *Map) {
-	served := maps.Clone(*p.served.Load())
-	if served[name] = m; m == nil {
-		delete(served, name)
-	}
-	p.served.Store(&served)
 }

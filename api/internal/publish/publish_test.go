@@ -110,7 +110,7 @@ func TestWithdrawnMapReturnsWithItsVersions(t *testing.T) {
 	town := apptest.NewMap(8, "Ground")
 	r := newRealm(t, 0, town)
 	r.save(town.Set(0, 0, 0, 99))
-	town.Save(t, r.options.Dir, "other")
+	apptest.NewMap(9, "Ground").Save(t, r.options.Dir, "other")
 	check(t, os.Remove(filepath.Join(r.options.Dir, "town.tmx")))
 	check(t, sink{r.Publisher}.Withdraw("town"))
 	if r.Map("town") != nil || len(r.withdrawn) != 1 {

@@ -2,9 +2,11 @@ package publish
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/store"
@@ -31,19 +33,44 @@ func (m *Map) Stamp(at patch.Coord) patch.Stamp {
 	return patch.Stamp{Version: zone.Version, Hash: zone.Hash}
 }
 
+// servedMaps holds the maps by name.
+type servedMaps struct {
+	mu     sync.RWMutex
+	byName map[string]*Map
+}
+
+func (s *servedMaps) swap(out, in []*Map) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, m := range out {
+		delete(s.byName, m.Name)
+	}
+	for _, m := range in {
+		s.byName[m.Name] = m
+	}
+}
+
 // Map returns a served map, or nil.
-func (p *Publisher) Map(name string) *Map { return (*p.served.Load())[name] }
+func (p *Publisher) Map(name string) *Map {
+	p.served.mu.RLock()
+	defer p.served.mu.RUnlock()
+	return p.served.byName[name]
+}
 
 // Maps returns the served maps, by name.
 func (p *Publisher) Maps() []*Map {
-	return slices.SortedFunc(maps.Values(*p.served.Load()), func(a, b *Map) int { return strings.Compare(a.Name, b.Name) })
+	p.served.mu.RLock()
+	all := slices.Collect(maps.Values(p.served.byName))
+	p.served.mu.RUnlock()
+	slices.SortFunc(all, func(a, b *Map) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }
 
 // Store returns the database, for assets and history.
 func (p *Publisher) Store() *store.Store { return p.store }
 
-// With calls use with a served map, or with nil. If saves prune that revision
-// while use is reading it, use is called again with the newest.
+// With calls use with a served map, or with nil. If that revision is pruned or
+// renamed while use is reading it, use is called again with the newest.
 func (p *Publisher) With(name string, use func(*Map) error) error {
 	for m := p.Map(name); ; {
 		err := use(m)
@@ -90,7 +117,7 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 			m.data.Zones[at] = old.data.Zones[at]
 			continue
 		}
-		zone, err := p.zone(name, at, stamp.Version)
+		zone, err := readZone(p.store, name, at, stamp)
 		if err != nil {
 			return nil, err
 		}
@@ -99,8 +126,19 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 	return m, nil
 }
 
-func (p *Publisher) zone(name string, at patch.Coord, version uint64) (*patch.Zone, error) {
-	data, err := p.store.Zone(name, at, version)
+// errRenamed is for reading by a name that has meanwhile gone to another map.
+var errRenamed = fmt.Errorf("that revision was %w", store.ErrNotFound)
+
+func zoneBytes(db *store.Store, name string, at patch.Coord, stamp patch.Stamp) ([]byte, error) {
+	data, err := db.Zone(name, at, stamp.Version)
+	if data != nil && patch.Sum(data) != stamp.Hash {
+		return nil, errRenamed
+	}
+	return data, err
+}
+
+func readZone(db *store.Store, name string, at patch.Coord, stamp patch.Stamp) (*patch.Zone, error) {
+	data, err := zoneBytes(db, name, at, stamp)
 	if err != nil {
 		return nil, err
 	}

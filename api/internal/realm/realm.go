@@ -105,8 +105,14 @@ func (r *Realm) load(o Options) (*shard.Shard, error) {
 		Log: o.Log, Watch: r.watchdog.watch,
 	})
 	nextID, err := o.Store.Load(func(record world.Record) error { w.Load(record); return nil })
+	if err != nil {
+		return nil, err
+	}
 	w.SetNextID(nextID)
-	return shard.New(w, nextID), err
+	if err := r.finishRenamings(w); err != nil {
+		return nil, err
+	}
+	return shard.New(w, nextID), nil
 }
 
 func warnOfSmallBuffer(log *slog.Logger, size int) {
