@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -78,4 +79,38 @@ func TestAClientThatPushesAtADoorGoesThrough(t *testing.T) {
 		check(t, s.Apply(func(tx *world.Tx) error { arrived = tx.Character("Ada").Place().Map == "b"; return nil }))
 		return arrived
 	})
+}
+
+func TestAClientThatLogsInLaterHearsWhyItMoved(t *testing.T) {
+	config := testConfig(t)
+	saveTown(t, config.Dir, "")
+	apptest.NewMap(8, "Ground").Save(t, config.Dir, "well")
+	s := runServer(t, New, config)
+	login := client.New(s.URL())
+	conn, err := login.Play(t.Context(), "Ada", client.Options{})
+	check(t, err)
+	check(t, s.Apply(func(tx *world.Tx) error { return tx.Character("Ada").Teleport(world.Place{Map: "well"}) }))
+	check(t, conn.Close())
+	s.stop()
+
+	check(t, os.Remove(filepath.Join(config.Dir, "well.tmx")))
+	s = runServer(t, New, config)
+	token := login.Token()
+	login = client.New(s.URL())
+	login.SetToken(token)
+	conn, err = login.Play(t.Context(), "Ada", client.Options{})
+	check(t, err)
+	defer conn.Close()
+	var heard string
+	apptest.Eventually(t, "the message", func() bool {
+		for _, event := range conn.Events() {
+			if event.Kind == client.Received && event.Name == "everacre.moved" {
+				heard += string(event.JSON)
+			}
+		}
+		return heard != ""
+	})
+	if want := `{"reason":"withdrawn","from":"well"}`; heard != want {
+		t.Errorf("heard %s, want %s", heard, want)
+	}
 }

@@ -169,3 +169,47 @@ func TestAWarpCanBeReachedFromANeighbour(t *testing.T) {
 		equal(t, fmt.Sprint("problems with b at ", x, problems), len(problems), want)
 	}
 }
+
+func TestWhereWalkingEastEndsInTheCases(t *testing.T) {
+	closed := caseFiles(t, "world-layout")
+	closed["world.yaml"] = "open_edges: false"
+	for _, c := range []struct {
+		folder files
+		want   string
+	}{
+		{caseFiles(t, "scripted-event"), "a"},
+		{caseFiles(t, "world-layout"), "vault"},
+		{closed, "inn"},
+	} {
+		w := newWalker(t, c.folder.flawless(t))
+		warped := w.hold(world.Point{X: 5}, 200)
+		equal(t, "the map", w.player.Place().Map, c.want)
+		equal(t, c.want+": carried off", warped, c.want == "vault")
+	}
+}
+
+func TestAPlayerCrossesAnIsometricEdgeInItsRow(t *testing.T) {
+	all := caseFiles(t, "world-isometric").flawless(t)
+	for _, y := range []float64{2.5, 5.5} {
+		w := newWalker(t, all)
+		must(t, w.world.Run(func(*world.Tx) error {
+			return w.player.Teleport(world.Place{Map: "a", Point: world.Point{X: 6.5, Y: y}})
+		}))
+		w.advance()
+		w.hold(world.Point{X: 5}, 40)
+		if at := w.player.Place(); at.Map != "b" || at.Distance(world.Point{X: 0.3, Y: y}) > 0.01 {
+			t.Errorf("from row %v it arrives at %s %v", y, at.Map, at.Point)
+		}
+	}
+}
+
+func TestADoorFromATemplateLeadsToItsFile(t *testing.T) {
+	all := caseFiles(t, "template-file").flawless(t)
+	w := newWalker(t, all)
+	must(t, w.world.Run(func(*world.Tx) error {
+		return w.player.Teleport(world.Place{Map: "town", Point: world.Point{X: 0.5, Y: 1.5}})
+	}))
+	w.advance()
+	w.hold(world.Point{X: 5}, 40)
+	equal(t, "the map", w.player.Place().Map, "cave")
+}
