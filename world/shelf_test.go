@@ -93,3 +93,17 @@ func TestAnEntityIsKeptOnlyAsLongAsTheHistory(t *testing.T) {
 	r.SetMap(revisionOf(6, smith))
 	want(t, "a new entity", r.all()[0].ID(), 2)
 }
+
+func TestAnEntityThatComesBackThinksAgain(t *testing.T) {
+	game, thoughts := newGame(), 0
+	game.Define("npc", world.Behavior{Think: func(*world.Tx, *world.Entity) error { thoughts++; return nil }})
+	r := newRig(t, game, revisionOf(1, smith))
+	r.join("Ada")
+	r.ticks(2)
+	for i, objects := range [][]patch.Entity{nil, {smith}} {
+		r.SetMap(revisionOf(uint64(2+i), objects...))
+		thoughts = 0
+		r.ticks(10)
+		want(t, "thoughts", thoughts, 10*len(objects))
+	}
+}
