@@ -1,14 +1,17 @@
 package api
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/testing/apptest"
+	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 )
 
@@ -112,5 +115,38 @@ func TestAClientThatLogsInLaterHearsWhyItMoved(t *testing.T) {
 	})
 	if want := `{"reason":"withdrawn","from":"well"}`; heard != want {
 		t.Errorf("heard %s, want %s", heard, want)
+	}
+}
+
+func TestTheGamesTimeGoesOnFromTheLastSave(t *testing.T) {
+	config, last := testConfig(t), time.Now().Add(time.Hour).Truncate(time.Second)
+	saveTown(t, config.Dir, "")
+	db, err := store.Open(config.DB)
+	check(t, err)
+	check(t, db.Save(world.Changes{Clock: last.UnixMilli()})) // the machine's clock has been set back since
+	check(t, db.Close())
+	for range 2 {
+		s := runServer(t, New, config)
+		now := func() (now time.Time) {
+			check(t, s.Do(context.Background(), func(tx *world.Tx) error { now = tx.Now(); return nil }))
+			return now
+		}
+		first := now()
+		if first.Before(last) {
+			t.Fatalf("the time went back by %v", last.Sub(first))
+		}
+		apptest.Eventually(t, "time to pass", func() bool { last = now(); return last.Sub(first) > 200*time.Millisecond })
+		s.stop()
+	}
+}
+
+func TestAGamesCharactersAreNamedByThePlayersRules(t *testing.T) {
+	config := testConfig(t)
+	saveTown(t, config.Dir, "")
+	s := runServer(t, New, config)
+	for _, name := range []string{" ", "\u200b", "a\u202eb"} {
+		if s.Apply(func(tx *world.Tx) error { _, err := tx.CreateCharacter("account", name); return err }) == nil {
+			t.Errorf("%q was taken as a name", name)
+		}
 	}
 }

@@ -133,6 +133,9 @@ func (s *Store) writeChanges(tx *bolt.Tx, changes world.Changes) error {
 	if err := settleRenamings(tx, changes.Renaming); err != nil {
 		return err
 	}
+	if err := advanceClock(tx, changes.Clock); err != nil {
+		return err
+	}
 	if changes.NextID <= nextID(tx) {
 		return nil
 	}

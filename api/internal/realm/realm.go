@@ -102,8 +102,13 @@ func Open(o Options) (r *Realm, err error) {
 func (r *Realm) load(o Options) (*shard.Shard, error) {
 	w := world.New(o.Game, world.Options{
 		Tick: r.clock.now() / move.TickMillis, Seed: rand.Uint64(), Crowd: o.Crowd, NameKey: names.Key,
-		Log: o.Log, Watch: r.watchdog.watch,
+		CleanName: names.Clean, Log: o.Log, Watch: r.watchdog.watch,
 	})
+	savedClock, err := o.Store.Clock()
+	if err != nil {
+		return nil, err
+	}
+	w.SetClock(savedClock)
 	nextID, err := o.Store.Load(func(record world.Record) error { w.Load(record); return nil })
 	if err != nil {
 		return nil, err

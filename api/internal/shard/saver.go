@@ -12,6 +12,7 @@ type saver struct {
 	failing     bool
 	dueAt       int64
 	savedNextID world.ID
+	clock       int64 // a Changes.Clock that waits for a checkpoint, or 0
 }
 
 // Checkpoint returns the changes to write now, or nil. Call Saved when that has
@@ -30,9 +31,14 @@ func (s *Shard) Checkpoint(now int64, hurry bool) *world.Changes {
 	}
 	if sv.unsaved == nil {
 		changes := s.World.Changes()
+		changes.Clock, sv.clock = max(changes.Clock, sv.clock), 0
 		sv.unsaved = &changes
 	}
-	if c := sv.unsaved; len(c.Saved)+len(c.Moved)+len(c.Deleted) == 0 && c.NextID <= max(sv.savedNextID, 1) {
+	c := sv.unsaved
+	empty := len(c.Saved)+len(c.Moved)+len(c.Deleted) == 0 && c.NextID <= max(sv.savedNextID, 1)
+	if empty && (c.Clock == 0 || !hurry) {
+		// The clock waits for another change, so that a world at rest writes nothing.
+		sv.clock = c.Clock
 		s.Saved(nil)
 		return nil
 	}
