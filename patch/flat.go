@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/everacre/everacre/patch/varint"
 )
 
 // Limits of one zone and one layout. They bound what a reader allocates.
@@ -105,15 +107,15 @@ func parseFlat(data []byte) (flat, error) {
 	if len(data) == 0 || len(data) == 1 && data[0] == 0 {
 		return flat{}, nil
 	}
-	r := varints{rest: data}
+	r := canonical{varint.Reader{Rest: data}}
 	f := flat{size: int(r.next(1, MaxZoneSize))}
 	count := int(r.next(0, maxPlaneID+1))
-	if r.bad || checkPlanes(count, f.size) != nil {
+	if r.Failed || checkPlanes(count, f.size) != nil {
 		return flat{}, errNotCanonical
 	}
-	for lowest := uint64(0); len(f.planes) < count && !r.bad; {
+	for lowest := uint64(0); len(f.planes) < count && !r.Failed; {
 		p := plane{id: uint32(r.next(lowest, maxPlaneID)), cells: make([]cell, f.size*f.size)}
-		for at := 0; at < len(p.cells) && !r.bad; {
+		for at := 0; at < len(p.cells) && !r.Failed; {
 			run := int(r.next(1, uint64(len(p.cells)-at)))
 			c := cell(r.next(0, 1<<20-1)<<32 | r.next(0, 1<<32-1))
 			if !c.fits(p.id) || at > 0 && p.cells[at-1] == c || run == len(p.cells) && c == 0 {
@@ -126,25 +128,22 @@ func parseFlat(data []byte) (flat, error) {
 		}
 		f.planes, lowest = append(f.planes, p), uint64(p.id)+1
 	}
-	f.text = r.rest
-	if r.bad || f.empty() || len(f.text) > maxTextBytes {
+	f.text = r.Rest
+	if r.Failed || f.empty() || len(f.text) > maxTextBytes {
 		return flat{}, errNotCanonical
 	}
 	return f, nil
 }
 
-// varints reads numbers in their shortest form, and remembers any fault.
-type varints struct {
-	rest []byte
-	bad  bool
-}
+// canonical reads numbers that must be in their shortest form.
+type canonical struct{ varint.Reader }
 
-func (r *varints) next(lowest, highest uint64) uint64 {
-	v, n := binary.Uvarint(r.rest)
-	if n <= 0 || n > 1 && r.rest[n-1] == 0 || v < lowest || v > highest {
-		r.bad = true
+func (r *canonical) next(lowest, highest uint64) uint64 {
+	from := r.Rest
+	v := r.UpTo(highest)
+	if n := len(from) - len(r.Rest); r.Failed || v < lowest || n > 1 && from[n-1] == 0 {
+		r.Fail()
 		return 0
 	}
-	r.rest = r.rest[n:]
 	return v
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/everacre/everacre/patch/internal/arith"
+	"github.com/everacre/everacre/patch/varint"
 )
 
 // maxIndexZones is the most zones in one map. A test lowers it.
@@ -51,10 +52,9 @@ func (x Index) Hash() Hash { return Sum(x.Bytes()) }
 
 // DecodeIndex reads an index's canonical bytes.
 func DecodeIndex(data []byte) (Index, error) {
-	r := varints{rest: data}
+	r := canonical{varint.Reader{Rest: data}}
 	hash := func() (h Hash) {
-		n := copy(h[:], r.rest)
-		r.rest, r.bad = r.rest[n:], r.bad || n < len(h)
+		copy(h[:], r.Take(len(h)))
 		return h
 	}
 	signed := func() int32 {
@@ -62,12 +62,12 @@ func DecodeIndex(data []byte) (Index, error) {
 		return int32(u>>1) ^ -int32(u&1)
 	}
 	x := Index{Layout: hash(), Zones: map[Coord]Stamp{}}
-	for last := (Coord{}); len(r.rest) > 0 && !r.bad; {
+	for last := (Coord{}); len(r.Rest) > 0 && !r.Failed; {
 		at := Coord{signed(), signed()}
-		r.bad = r.bad || len(x.Zones) > 0 && at.Compare(last) <= 0 || len(x.Zones) == maxIndexZones
+		r.Failed = r.Failed || len(x.Zones) > 0 && at.Compare(last) <= 0 || len(x.Zones) == maxIndexZones
 		x.Zones[at], last = Stamp{r.next(1, arith.MaxNumber), hash()}, at
 	}
-	if r.bad {
+	if r.Failed {
 		return Index{}, errors.New("the bytes are not those of a map's index")
 	}
 	return x, nil

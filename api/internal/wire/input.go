@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"github.com/everacre/everacre/patch/varint"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
@@ -13,15 +14,15 @@ const maxLegAge = 1<<13 - 1
 func AppendInput(b []byte, in *feed.Input) []byte {
 	b = appendFixed(appendNumber(b, in.Epoch), uint32(in.Complete), 2)
 	p := in.Position
-	b = appendInt32s(b, p.X, p.Y, p.Z, int32(in.Complete*move.TickMillis-in.Shown))
+	b = varint.AppendInt32s(b, p.X, p.Y, p.Z, int32(in.Complete*move.TickMillis-in.Shown))
 	b = appendNumber(b, len(in.Legs))
 	for _, leg := range in.Legs {
 		age, v, f := min(in.Complete-leg.Tick, maxLegAge), leg.Velocity, leg.Facing
 		if leg.Pose == (move.Pose{}) {
-			b = appendInt32s(appendNumber(b, age<<1), v.X, v.Y, v.Z)
+			b = varint.AppendInt32s(appendNumber(b, age<<1), v.X, v.Y, v.Z)
 			continue
 		}
-		b = appendInt32s(appendNumber(b, age<<1|1), v.X, v.Y, v.Z)
+		b = varint.AppendInt32s(appendNumber(b, age<<1|1), v.X, v.Y, v.Z)
 		b = append(b, byte(f[0]), byte(f[1]), byte(f[2]), byte(f[3]), leg.Animation)
 	}
 	return b
@@ -29,15 +30,15 @@ func AppendInput(b []byte, in *feed.Input) []byte {
 
 // ReadInput reads the rider of a client's packet into in, reusing its Legs.
 func ReadInput(rider []byte, now int64, in *feed.Input) error {
-	r := reader{rest: rider}
+	r := readerOf(rider)
 	in.Epoch = r.uint32()
 	in.Complete = Expand(r.fixed(2), 16, now)
 	in.Position = r.vec()
-	in.Shown = in.Complete*move.TickMillis - int64(r.int32())
+	in.Shown = in.Complete*move.TickMillis - int64(r.Int32())
 	in.Legs = in.Legs[:0]
 	oldest := uint64(maxLegAge)
-	for range r.upTo(feed.MaxInputLegs) {
-		head := r.upTo(oldest<<1 | 1)
+	for range r.UpTo(feed.MaxInputLegs) {
+		head := r.UpTo(oldest<<1 | 1)
 		if oldest = head >> 1; oldest == 0 {
 			return ErrMalformed
 		}
@@ -61,6 +62,6 @@ func AppendInputAck(b []byte, epoch uint32, complete int64) []byte {
 
 // ReadInputAck reads the rider of a server's packet.
 func ReadInputAck(rider []byte, now int64) (epoch uint32, complete int64, err error) {
-	r := reader{rest: rider}
+	r := readerOf(rider)
 	return r.uint32(), Expand(r.fixed(2), 16, now), r.err()
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/everacre/everacre/patch/varint"
 )
 
 // end is a link that writes numbered operations, and checks those that it reads.
@@ -50,7 +52,7 @@ func exchange(t *testing.T, seed uint64, ops int, loss float64) [2]*end {
 		for i, e := range ends {
 			e.take(t, now, random.Float64() < loss)
 			for ; e.written < ops && e.Backlog() < 2*mostWindow; e.written++ {
-				e.Write(appendBytes([]byte{byte(OpMessage)}, numbered(e.written)))
+				e.Write(varint.AppendBytes([]byte{byte(OpMessage)}, numbered(e.written)))
 			}
 			for e.Due(now) {
 				var p Packet

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/patch/varint"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
@@ -55,19 +56,19 @@ func AppendNumber(b []byte, op Op, n uint64) []byte {
 
 // ReadNumber reads what AppendNumber wrote.
 func ReadNumber(body []byte) (uint64, error) {
-	r := reader{rest: body}
+	r := readerOf(body)
 	return r.number(), r.err()
 }
 
 // AppendMap appends an OpMap.
 func AppendMap(b []byte, name string, revision uint64) []byte {
 	b, start := beginOp(b, OpMap)
-	return endOp(appendNumber(appendBytes(b, name), revision), start)
+	return endOp(appendNumber(varint.AppendBytes(b, name), revision), start)
 }
 
 // ReadMap reads the body of an OpMap.
 func ReadMap(body []byte) (name string, revision uint64, err error) {
-	r := reader{rest: body}
+	r := readerOf(body)
 	return r.string(), r.number(), r.err()
 }
 
@@ -82,17 +83,17 @@ type View struct {
 func AppendView(b []byte, v View) []byte {
 	b, start := beginOp(b, OpView)
 	t, z := v.Tiles, v.Zones
-	return endOp(appendInt32s(b, v.Distance, t.X, t.Y, t.Width, t.Height, z.X, z.Y, z.Width, z.Height), start)
+	return endOp(varint.AppendInt32s(b, v.Distance, t.X, t.Y, t.Width, t.Height, z.X, z.Y, z.Width, z.Height), start)
 }
 
 // ReadView reads the body of an OpView.
 func ReadView(body []byte) (View, error) {
-	r := reader{rest: body}
-	return View{r.int32(), r.rect(), r.rect()}, r.err()
+	r := readerOf(body)
+	return View{r.Int32(), r.rect(), r.rect()}, r.err()
 }
 
 func (r *reader) rect() patch.Rect {
-	return patch.Rect{X: r.int32(), Y: r.int32(), Width: r.int32(), Height: r.int32()}
+	return patch.Rect{X: r.Int32(), Y: r.Int32(), Width: r.Int32(), Height: r.Int32()}
 }
 
 // AppendZones appends an OpZones.
@@ -100,17 +101,17 @@ func AppendZones(b []byte, zones []feed.ZoneVersion) []byte {
 	b, start := beginOp(b, OpZones)
 	b = appendNumber(b, len(zones))
 	for _, z := range zones {
-		b = append(appendNumber(appendInt32s(b, z.Coord.X, z.Coord.Y), z.Version), z.Hash[:]...)
+		b = append(appendNumber(varint.AppendInt32s(b, z.Coord.X, z.Coord.Y), z.Version), z.Hash[:]...)
 	}
 	return endOp(b, start)
 }
 
 // ReadZones reads the body of an OpZones.
 func ReadZones(body []byte) (zones []feed.ZoneVersion, err error) {
-	r := reader{rest: body}
-	for n := r.count(); n > 0 && !r.failed; n-- {
-		z := feed.ZoneVersion{Coord: patch.Coord{X: r.int32(), Y: r.int32()}, Version: r.number()}
-		copy(z.Hash[:], r.take(len(z.Hash)))
+	r := readerOf(body)
+	for n := r.Count(); n > 0 && !r.Failed; n-- {
+		z := feed.ZoneVersion{Coord: patch.Coord{X: r.Int32(), Y: r.Int32()}, Version: r.number()}
+		copy(z.Hash[:], r.Take(len(z.Hash)))
 		zones = append(zones, z)
 	}
 	return zones, r.err()
@@ -121,16 +122,16 @@ func ReadZones(body []byte) (zones []feed.ZoneVersion, err error) {
 func AppendEnter(b []byte, now int64, e *feed.Entity) []byte {
 	b, start := beginOp(b, OpEnter)
 	b = appendNumber(appendNumber(b, e.Handle), e.ID)
-	b = appendComponents(appendBytes(appendBytes(b, e.Kind), e.Name), e.Components)
+	b = appendComponents(varint.AppendBytes(varint.AppendBytes(b, e.Kind), e.Name), e.Components)
 	return endOp(appendTrack(appendFixed(b, uint32(now), 2), now, e.Track), start)
 }
 
 // ReadEnter reads the body of an OpEnter.
 func ReadEnter(body []byte, now int64) (e feed.Entity, err error) {
-	r := reader{rest: body}
+	r := readerOf(body)
 	e = feed.Entity{Handle: r.uint32(), ID: r.number(), Kind: r.string(), Name: r.string(), Components: r.components()}
 	now = Expand(r.fixed(2), 16, now)
-	e.Track, err = readTrack(r.rest, now) // which fails if r has
+	e.Track, err = readTrack(r.Rest, now) // which fails if r has
 	return e, err
 }
 
@@ -142,21 +143,21 @@ func AppendComponents(b []byte, handle uint32, changes []feed.Component) []byte 
 
 // ReadComponents reads the body of an OpComponents.
 func ReadComponents(body []byte) (handle uint32, changes []feed.Component, err error) {
-	r := reader{rest: body}
+	r := readerOf(body)
 	return r.uint32(), r.components(), r.err()
 }
 
 func appendComponents(b []byte, components []feed.Component) []byte {
 	b = appendNumber(b, len(components))
 	for _, c := range components {
-		b = appendBytes(appendBytes(b, c.Name), c.JSON)
+		b = varint.AppendBytes(varint.AppendBytes(b, c.Name), c.JSON)
 	}
 	return b
 }
 
 func (r *reader) components() (components []feed.Component) {
-	for n := r.count(); n > 0 && !r.failed; n-- {
-		components = append(components, feed.Component{Name: r.string(), JSON: append([]byte(nil), r.bytes()...)})
+	for n := r.Count(); n > 0 && !r.Failed; n-- {
+		components = append(components, feed.Component{Name: r.string(), JSON: append([]byte(nil), r.Bytes()...)})
 	}
 	return components
 }
@@ -173,20 +174,20 @@ func AppendOwned(b []byte, o feed.Owned) []byte {
 
 // ReadOwned reads the body of an OpOwned.
 func ReadOwned(body []byte) (feed.Owned, error) {
-	r := reader{rest: body}
+	r := readerOf(body)
 	return feed.Owned{ID: r.number(), Lost: r.fixed(1) != 0, Components: r.components()}, r.err()
 }
 
 // AppendMessage appends an OpMessage.
 func AppendMessage(b []byte, m feed.Message) []byte {
 	b, start := beginOp(b, OpMessage)
-	return endOp(appendBytes(appendNumber(appendBytes(b, m.Name), m.From), m.JSON), start)
+	return endOp(varint.AppendBytes(appendNumber(varint.AppendBytes(b, m.Name), m.From), m.JSON), start)
 }
 
 // ReadMessage reads the body of an OpMessage.
 func ReadMessage(body []byte) (feed.Message, error) {
-	r := reader{rest: body}
-	return feed.Message{Name: r.string(), From: r.number(), JSON: bytes.Clone(r.bytes())}, r.err()
+	r := readerOf(body)
+	return feed.Message{Name: r.string(), From: r.number(), JSON: bytes.Clone(r.Bytes())}, r.err()
 }
 
 // AppendCorrection appends an OpCorrection.
@@ -194,17 +195,17 @@ func AppendCorrection(b []byte, c feed.Correction) []byte {
 	b, start := beginOp(b, OpCorrection)
 	b = appendNumber(appendNumber(append(b, byte(c.Cause)), c.Epoch), c.Tick)
 	body, p := c.Body, c.Body.Position
-	return endOp(appendInt32s(b, p.X, p.Y, p.Z, body.Size, body.Speed, body.MinZ, body.MaxZ, body.Spent), start)
+	return endOp(varint.AppendInt32s(b, p.X, p.Y, p.Z, body.Size, body.Speed, body.MinZ, body.MaxZ, body.Spent), start)
 }
 
 // ReadCorrection reads the body of an OpCorrection.
 func ReadCorrection(body []byte) (feed.Correction, error) {
-	r := reader{rest: body}
-	c := feed.Correction{Cause: feed.Cause(r.fixed(1)), Epoch: r.uint32(), Tick: int64(r.upTo(MaxTick))}
+	r := readerOf(body)
+	c := feed.Correction{Cause: feed.Cause(r.fixed(1)), Epoch: r.uint32(), Tick: int64(r.UpTo(MaxTick))}
 	b := &c.Body
-	b.Position, b.Size, b.Speed, b.MinZ, b.MaxZ, b.Spent = r.vec(), r.int32(), r.int32(), r.int32(), r.int32(), r.int32()
+	b.Position, b.Size, b.Speed, b.MinZ, b.MaxZ, b.Spent = r.vec(), r.Int32(), r.Int32(), r.Int32(), r.Int32(), r.Int32()
 	if b.Size < 2 || b.Size > move.MaxSize || b.Speed < 0 || b.Speed > move.MaxSpeed {
-		r.fail()
+		r.Fail()
 	}
 	return c, r.err()
 }

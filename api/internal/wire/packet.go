@@ -1,5 +1,7 @@
 package wire
 
+import "github.com/everacre/everacre/patch/varint"
+
 const (
 	flagEcho = 1 << iota
 	flagLossy
@@ -76,7 +78,7 @@ func (p *Packet) Append(b []byte) []byte {
 		b = append(b, byte(p.Close))
 	}
 	if has(flagRider, len(p.Rider) > 0) {
-		b = appendBytes(b, p.Rider)
+		b = varint.AppendBytes(b, p.Rider)
 	}
 	if has(flagData, len(p.Data) > 0) {
 		b = append(appendFixed(b, p.Offset, offsetBits/8), p.Data...)
@@ -86,7 +88,7 @@ func (p *Packet) Append(b []byte) []byte {
 
 // Read replaces the packet with the one in b. It points into b, and reuses Gaps.
 func (p *Packet) Read(b []byte) error {
-	r := reader{rest: b}
+	r := readerOf(b)
 	flags := r.fixed(1)
 	*p = Packet{Time: uint16(r.fixed(2)), Ack: r.fixed(offsetBits / 8), Lossy: flags&flagLossy != 0, Gaps: p.Gaps[:0]}
 	if p.HasEcho = flags&flagEcho != 0; p.HasEcho {
@@ -94,24 +96,24 @@ func (p *Packet) Read(b []byte) error {
 	}
 	if flags&flagGaps != 0 {
 		at := int64(0)
-		for range r.upTo(maxGaps) {
+		for range r.UpTo(maxGaps) {
 			start := at + int64(r.uint32())
 			at = start + int64(r.uint32())
 			p.Gaps = append(p.Gaps, Span{start, at})
 		}
 	}
 	if flags&flagProbe != 0 {
-		p.Probe = r.take(ProbeBytes)
+		p.Probe = r.Take(ProbeBytes)
 	}
 	if flags&flagClose != 0 {
 		p.Close = Reason(r.fixed(1))
 	}
 	if flags&flagRider != 0 {
-		p.Rider = r.bytes()
+		p.Rider = r.Bytes()
 	}
 	if flags&flagData != 0 {
 		p.Offset = r.fixed(offsetBits / 8)
-		p.Data = r.rest
+		p.Data = r.Rest
 	}
 	return r.err()
 }
