@@ -108,12 +108,22 @@ func (b *Body) sweep(t Terrain, along, across, by int32, vertical bool) int32 {
 func (b *Body) Fits(t Terrain, p Vec) bool { return b.fitsBetween(t, p, p) }
 
 // fitsBetween reports whether the body fits all over the rectangle from p to q.
-func (b *Body) fitsBetween(t Terrain, p, q Vec) bool {
+func (b *Body) fitsBetween(t Terrain, p, q Vec) bool { return b.tilesUnder(p, q).free(t) }
+
+// tiles is a rectangle that includes its edges.
+type tiles struct{ left, top, right, bottom int32 }
+
+func (b *Body) tilesUnder(p, q Vec) tiles {
 	half := b.Size / 2
-	left, right := (min(p.X, q.X)-half)>>unitShift, (max(p.X, q.X)+half-1)>>unitShift
-	top, bottom := (min(p.Y, q.Y)-half)>>unitShift, (max(p.Y, q.Y)+half-1)>>unitShift
-	for y := top; y <= bottom; y++ {
-		for x := left; x <= right; x++ {
+	return tiles{
+		left: (min(p.X, q.X) - half) >> unitShift, right: (max(p.X, q.X) + half - 1) >> unitShift,
+		top: (min(p.Y, q.Y) - half) >> unitShift, bottom: (max(p.Y, q.Y) + half - 1) >> unitShift,
+	}
+}
+
+func (r tiles) free(t Terrain) bool {
+	for y := r.top; y <= r.bottom; y++ {
+		for x := r.left; x <= r.right; x++ {
 			if t.Solid(x, y) {
 				return false
 			}

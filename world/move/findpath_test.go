@@ -90,7 +90,21 @@ func TestBodiesOfAnySizeArrive(t *testing.T) {
 	}
 }
 
-func TestAPathfinderAgreesWithTheSearch(t *testing.T) {
+// floods reports whether a body gets to a position from square to square.
+func floods(t Terrain, b Body, to Vec) bool {
+	queue := []square{b.squareAt(b.Position)}
+	reached := map[square]bool{queue[0]: true}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, next := range queue[0].neighbours() {
+			if !reached[next] && b.Fits(t, b.middleOf(next, 0)) {
+				reached[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	return reached[b.squareAt(to)]
+}
+
+func TestAPathfinderAgreesWithAFlood(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	separated := 0
 	for range 30 {
@@ -100,9 +114,10 @@ func TestAPathfinderAgreesWithTheSearch(t *testing.T) {
 		for range 40 {
 			b := sized(size, random.Float64()*50, random.Float64()*50) // some are in a wall
 			to, _ := b.NearestFit(p, Point{X: random.Float64() * 50, Y: random.Float64() * 50}.Vec(), 50)
-			_, found := b.search(p, to)
-			if paths.Separated(b, to) == found {
-				t.Fatalf("size %v from %v to %v: the search says %v", size, b.Position, to, found)
+			found := floods(p, b, to)
+			way := paths.shortestWay(b.side(), b.squareAt(b.Position), b.squareAt(to))
+			if paths.Separated(b, to) == found || (way != nil) != found {
+				t.Fatalf("size %v from %v to %v: a flood says %v, and the way is %v", size, b.Position, to, found, way)
 			}
 			if !found {
 				separated++

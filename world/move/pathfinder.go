@@ -22,17 +22,19 @@ const (
 type Pathfinder struct {
 	terrain Terrain
 	chunks  map[chunkKey]*chunk
+	effort  int64
 }
 
 // NewPathfinder returns a Pathfinder that has yet to look at its terrain.
 func NewPathfinder(t Terrain) *Pathfinder { return &Pathfinder{terrain: t} }
 
-// Find is FindPath on the Pathfinder's terrain.
-func (p *Pathfinder) Find(b Body, to Vec) (Route, bool) { return findPath(p.terrain, b, to, p) }
-
-// Separated reports whether the body certainly has no way to a position at which
-// it fits. Between two vast regions, the first few answers may be false.
+// Separated reports whether the body certainly has no way to a position, without a
+// search. Between two vast regions, the first few answers may be false.
 func (p *Pathfinder) Separated(b Body, to Vec) bool {
+	to, ok := b.standOver(p.terrain, to)
+	if !ok {
+		return true
+	}
 	if p.chunks == nil || len(p.chunks) > maxChunks {
 		p.chunks = map[chunkKey]*chunk{}
 	}
@@ -121,13 +123,20 @@ func (p *Pathfinder) explore(from *piece) {
 
 // pieceAt returns nil for a square that is not free.
 func (p *Pathfinder) pieceAt(side int32, s square) *piece {
-	key := chunkKey{side, square{s.x &^ (chunkSide - 1), s.y &^ (chunkSide - 1)}}
+	corner := s.chunkCorner()
+	return p.chunk(chunkKey{side, corner}).pieceAt(square{s.x - corner.x, s.y - corner.y})
+}
+
+func (s square) chunkCorner() square { return square{s.x &^ (chunkSide - 1), s.y &^ (chunkSide - 1)} }
+
+func (p *Pathfinder) chunk(key chunkKey) *chunk {
 	c := p.chunks[key]
 	if c == nil {
 		c = newChunk(p.terrain, key)
 		p.chunks[key] = c
+		p.effort += chunkSide * chunkSide / 4 // these looks are quicker than a search's
 	}
-	return c.pieceAt(square{s.x - key.corner.x, s.y - key.corner.y})
+	return c
 }
 
 type chunkKey struct {
