@@ -26,7 +26,9 @@ type Pathfinder struct {
 }
 
 // NewPathfinder returns a Pathfinder that has yet to look at its terrain.
-func NewPathfinder(t Terrain) *Pathfinder { return &Pathfinder{terrain: t} }
+func NewPathfinder(t Terrain) *Pathfinder {
+	return &Pathfinder{terrain: t, chunks: map[chunkKey]*chunk{}}
+}
 
 // Separated reports whether the body certainly has no way to a position, without a
 // search. Between two vast regions, the first few answers may be false.
@@ -35,8 +37,8 @@ func (p *Pathfinder) Separated(b Body, to Vec) bool {
 	if !ok {
 		return true
 	}
-	if p.chunks == nil || len(p.chunks) > maxChunks {
-		p.chunks = map[chunkKey]*chunk{}
+	if len(p.chunks) > maxChunks {
+		clear(p.chunks)
 	}
 	side, start := b.side(), b.squareAt(b.Position)
 	goal := p.pieceAt(side, b.squareAt(to))
