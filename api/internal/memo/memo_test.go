@@ -43,9 +43,7 @@ func TestWhatIsForgotten(t *testing.T) {
 		computes bool
 	}{
 		{"a", 500, nil, true},
-		{"b", 500, nil, true},
 		{"a", 500, nil, false},
-		{"c", 500, nil, true}, // drops b, which was used least lately
 		{"huge", 1001, nil, true},
 		{"huge", 1001, nil, true},
 		{"a", 500, nil, false},
@@ -60,6 +58,26 @@ func TestWhatIsForgotten(t *testing.T) {
 		if computed != step.computes || !errors.Is(err, step.err) {
 			t.Errorf("step %d: computed %v, error %v", i, computed, err)
 		}
+	}
+}
+
+// A new revision's diff meets a cache that is full of popular, older ones.
+func TestAFullCacheKeepsToItsSizeAndTakesWhatIsNew(t *testing.T) {
+	const size, room = 10_000, 100
+	c, computed := New[int](size*room, bySize), 0
+	ask := func(key int) { _, _ = c.Get(key, func() (int, error) { computed++; return size, nil }) }
+	for i := range 40 * room {
+		ask(i % (2 * room))
+	}
+	if held := c.results.EstimatedSize(); held > room {
+		t.Errorf("it holds %d results", held)
+	}
+	computed = 0
+	for range 1000 {
+		ask(-1)
+	}
+	if computed > 20 {
+		t.Errorf("the new result was computed %d times", computed)
 	}
 }
 
