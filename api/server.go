@@ -145,7 +145,7 @@ func (s *Server) noteURL() {
 	if certificate, err := filepath.Abs(s.config.TLSCert); s.config.TLSCert != "" && err == nil {
 		note += certificate + "\n"
 	}
-	if err := os.WriteFile(file, []byte(note), 0o600); err != nil {
+	if err := s.store.NoteURL(note); err != nil {
 		s.config.Log.Warn("commands will need --url to find this server", "error", err)
 	}
 	s.closers = append(s.closers, func() error {

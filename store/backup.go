@@ -72,7 +72,8 @@ func ReceiveBackup(from io.Reader, path string, replace bool) error {
 
 // Restore checks a backup and makes it the database at path. Unless replace is
 // set, it fails with fs.ErrExist if there is a file. It never replaces a
-// database that a process holds.
+// database that a process holds. Run by root, it gives the file to the owner of
+// the one that it replaces, or else of its token or its folder.
 func Restore(backup, path string, replace bool) error {
 	from, err := os.Open(backup)
 	if err != nil {
@@ -89,6 +90,10 @@ func Restore(backup, path string, replace bool) error {
 		}
 		if err != nil {
 			return fmt.Errorf("cannot restore %s: %w", backup, err)
+		}
+		giveAway(f, path, TokenFile(path), filepath.Dir(path))
+		if old, err := os.Stat(path); err == nil && os.Geteuid() == 0 {
+			_ = f.Chmod(old.Mode().Perm() | 0o600) // the server may be let in by its group
 		}
 		return refuseIfHeld(path)
 	})

@@ -28,15 +28,22 @@ func (s *Store) AdminToken() (string, error) {
 		return token, nil
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("cannot read the admin token: %w", err)
+		return "", fmt.Errorf("cannot read the admin token: %w%s", err, ownerHint(path))
 	}
 	token := rand.Text()
-	err = writeAtomically(path, true, func(f *os.File) error {
-		_, err := fmt.Fprintln(f, token)
-		return err
-	})
-	if err != nil {
+	if err := s.writeSidecar(path, token+"\n"); err != nil {
 		return "", fmt.Errorf("cannot keep the admin token: %w", err)
 	}
 	return token, nil
+}
+
+// NoteURL writes the database's URLFile.
+func (s *Store) NoteURL(note string) error { return s.writeSidecar(URLFile(s.Path()), note) }
+
+func (s *Store) writeSidecar(path, text string) error {
+	return writeAtomically(path, true, func(f *os.File) error {
+		giveAway(f, s.Path())
+		_, err := f.WriteString(text)
+		return err
+	})
 }

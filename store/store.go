@@ -105,6 +105,7 @@ func createIfAbsent(path string) (created bool, err error) {
 		return false, err
 	}
 	err = writeAtomically(path, false, func(f *os.File) error {
+		giveAway(f, filepath.Dir(path))
 		db, err := bolt.Open(f.Name(), 0o600, nil)
 		if err != nil {
 			return err
@@ -122,6 +123,8 @@ func explainOpen(err error) error {
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return fmt.Errorf("%w; stop that process, or choose another file with --db", ErrLocked)
+	case errors.As(err, &system) && errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%w%s", system.Err, ownerHint(system.Path))
 	case errors.As(err, &system):
 		return system.Err
 	}
