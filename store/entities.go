@@ -81,7 +81,7 @@ func (s *Store) Save(changes world.Changes) error {
 		}
 	}
 	s.moves.begin()
-	err := s.update(func(tx *bolt.Tx) error { return s.writeChanges(tx, changes) })
+	err := s.saveWithReceipts(changes.NextID, func(tx *bolt.Tx) error { return s.writeChanges(tx, changes) })
 	if err != nil {
 		s.moves.rollback()
 	}

@@ -38,10 +38,11 @@ var metaBucket = []byte("meta")
 
 // Store is an open database.
 type Store struct {
-	db      *bolt.DB
-	created bool
-	queue   writeQueue
-	health  health
+	db       *bolt.DB
+	created  bool
+	queue    writeQueue
+	health   health
+	receipts waitingReceipts
 
 	saving sync.Mutex // held by Load and Save
 	moves  *moveIndex // nil until the first of them
