@@ -65,11 +65,14 @@ type Config struct {
 	Gateway string
 	// RealmSecret is what a gateway and its realms share. It defaults to AdminToken.
 	RealmSecret string
+	// AcceptGateway lets a realm that has characters change to a gateway with another
+	// database, whose accounts own none of them. It is the id that the refusal gives.
+	AcceptGateway string
 
 	// NoGuests and NoRegistration turn those ways in off, except for an admin.
 	NoGuests, NoRegistration bool
 	// GuestLife is how long a guest who does not return is kept, with its
-	// characters: 30 days by default.
+	// characters: 30 days by default. Only time in which the server ran counts.
 	GuestLife time.Duration
 	// Login is the game's own way in. It gets the JSON that a client sent as
 	// "custom". The text of its error is shown to the player.

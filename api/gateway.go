@@ -30,6 +30,9 @@ func (s *Server) openGateway() (err error) {
 			return identity.ID, identity.Name, err
 		}
 	}
+	if s.realm != nil {
+		options.Revoked = func(ctx context.Context) { _ = s.member.Sync(ctx) } // it logs, and tries again
+	}
 	if s.gateway, err = gateway.New(options); err != nil {
 		return err
 	}
@@ -45,7 +48,9 @@ func (s *Server) openGateway() (err error) {
 // joinGateway has the gateway list the realm.
 func (s *Server) joinGateway() (err error) {
 	c := &s.config
-	options := gateway.MemberOptions{Name: c.Realm, URL: c.PublicURL, Link: s.gateway, Roster: s.realm, Store: s.store, Log: c.Log}
+	options := gateway.MemberOptions{
+		Name: c.Realm, URL: c.PublicURL, Link: s.gateway, Roster: s.realm, Store: s.store, Log: c.Log, AcceptGateway: c.AcceptGateway,
+	}
 	if c.Gateway != "" {
 		options.Link = &gateway.Remote{URL: c.Gateway, Secret: c.RealmSecret}
 		options.URL = cmp.Or(c.PublicURL, s.urlOf(s.listener.Addr()))
@@ -59,6 +64,9 @@ func (s *Server) joinGateway() (err error) {
 	// A gateway that is down may come back. One that refuses will not relent.
 	err = s.member.Join(context.Background())
 	if refusal, ok := errors.AsType[*body.Problem](err); ok && refusal.Status < http.StatusInternalServerError {
+		if c.Gateway == "" {
+			return errors.New("with no --gateway, the realm is its own, but " + refusal.Detail)
+		}
 		return fmt.Errorf("cannot join the --gateway %s: %w", c.Gateway, err)
 	}
 	s.loops = append(s.loops, s.member.Run)

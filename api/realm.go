@@ -77,7 +77,7 @@ func (s *Server) admitPlayers() error {
 		c.Log.Warn("only browsers can play from other machines, since UDP is on loopback; open it with --udp :7777")
 	}
 	s.rest.MountRealm(rest.RealmOptions{
-		Realm: s.realm, Member: s.member, UDP: cmp.Or(c.AdvertiseUDP, udp.String()),
+		Realm: s.realm, Member: s.member, Store: s.store, UDP: cmp.Or(c.AdvertiseUDP, udp.String()),
 	})
 	c.Log.Info("the realm is ready", "realm", c.Realm, "maps", len(s.publisher.Maps()), "http", s.listener.Addr().String(), "udp", udp.String())
 	return nil

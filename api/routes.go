@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/everacre/everacre/api/internal/gateway"
 	"github.com/everacre/everacre/api/internal/rest"
 	"github.com/everacre/everacre/api/internal/site"
 )
@@ -35,15 +36,17 @@ func (s *Server) HandleFunc(pattern string, handler http.HandlerFunc) { s.Handle
 // Account returns who sent a request. Its bearer token must be a pass for this
 // realm or, at a gateway alone, a session's token. The error is fit to show.
 func (s *Server) Account(r *http.Request) (Account, error) {
-	check := s.gateway.Profile
+	var holder gateway.Holder
+	var err error
 	if s.member != nil {
-		check = s.member.Check
+		holder, err = s.member.Check(rest.Bearer(r))
+	} else {
+		holder.Profile, err = s.gateway.Profile(rest.Bearer(r))
 	}
-	profile, err := check(rest.Bearer(r))
 	if err != nil {
 		return Account{}, err
 	}
-	return Account(profile), nil
+	return Account(holder.Profile), nil
 }
 
 // IsAdmin reports whether a request carries the admin token.

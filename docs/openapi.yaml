@@ -85,6 +85,7 @@ paths:
   /v1/accounts:
     post:
       summary: Register. With a guest's token, that guest becomes the account.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       security: [{}, {token: []}]
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/Credentials'}}}
@@ -113,7 +114,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
   /v1/accounts/me/password:
     put:
-      summary: Change the password, and end the account's other sessions.
+      summary: Change the password, and end the account's other sessions, with their passes and live connections.
       security: [{token: []}]
       requestBody:
         content:
@@ -125,6 +126,7 @@ paths:
   /v1/sessions:
     post:
       summary: Log in with a name and password, as a guest, or through the game's own login.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody:
         content:
           application/json:
@@ -170,7 +172,7 @@ paths:
         content: {application/json: {schema: {type: object}}}
       responses:
         "200":
-          description: The key that checks passes and notices of bans and deletions.
+          description: The key that checks passes and notices of bans, changed passwords and deletions.
           content: {application/json: {schema: {type: object}}}
         default: {$ref: '#/components/responses/Problem'}
   /v1/characters:
@@ -186,6 +188,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     post:
       summary: Create a character. Without a name it is Guest and a number.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       security: [{pass: []}]
       requestBody:
         content: {application/json: {schema: {type: object, properties: {name: {type: string}}}}}
@@ -242,6 +245,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
     post:
       summary: Create an entity. A component that no code declares is kept as the server's.
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       security: [{admin: []}]
       requestBody:
         content: {application/json: {schema: {$ref: '#/components/schemas/Entity'}}}
@@ -462,6 +466,14 @@ paths:
         "200": {description: The profile., content: {"*/*": {}}}
         default: {$ref: '#/components/responses/Problem'}
 components:
+  parameters:
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        A repeat with the same key within 24 hours creates nothing more, and one with another body gets 422. A new
+        guest's key is a secret, of at least 16 characters. See "Retrying a write" in operators.md.
+      schema: {type: string, maxLength: 255}
   securitySchemes:
     token: {type: http, scheme: bearer, description: A session's token.}
     pass: {type: http, scheme: bearer, description: A pass for this realm.}

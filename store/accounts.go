@@ -27,6 +27,12 @@ type Account struct {
 	Seen     time.Time `json:"seen"`
 	Sessions []Session `json:"sessions,omitempty"`
 	Ban      *Ban      `json:"ban,omitempty"`
+
+	// SeenUptime is Seen on a clock that runs only while the gateway does. It is 0
+	// if that is not known.
+	SeenUptime time.Duration `json:"seen_uptime,omitempty"`
+	// Epoch counts the changes of password.
+	Epoch uint64 `json:"epoch,omitempty"`
 }
 
 // Session is one device's login.

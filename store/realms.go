@@ -20,14 +20,18 @@ type Realm struct {
 	Seen time.Time `json:"seen"`
 }
 
-// Notice tells realms what became of an account: it was deleted, or banned, or,
-// with neither, let in again.
+// Notice tells realms what became of an account: it was deleted, or banned, or
+// its password was changed, or, with none of those, it was let in again.
 type Notice struct {
 	Number  uint64    `json:"number"`
 	At      time.Time `json:"at"`
 	Account string    `json:"account"`
 	Deleted bool      `json:"deleted,omitempty"`
 	Ban     *Ban      `json:"ban,omitempty"`
+
+	// Epoch is the account's after a change of password, which Session made.
+	Epoch   uint64 `json:"epoch,omitempty"`
+	Session string `json:"session,omitempty"`
 }
 
 // SaveRealm adds or replaces a realm.

@@ -26,7 +26,7 @@ type serverFlags struct {
 
 	NoGuests       bool          `help:"Do not let guests in."`
 	NoRegistration bool          `help:"Let only an admin make accounts."`
-	GuestLife      time.Duration `default:"720h" help:"How long a guest who does not return is kept."`
+	GuestLife      time.Duration `default:"720h" help:"How long a guest who does not return is kept, counting only time in which the server runs."`
 
 	LogFormat string `default:"text" enum:"text,json" help:"One of text and json."`
 	LogLevel  string `default:"info" enum:"debug,info,warn,error" help:"One of debug, info, warn and error."`
@@ -48,15 +48,16 @@ func (f *serverFlags) config(out *output) api.Config {
 }
 
 type serveCommand struct {
-	Dir          string `arg:"" optional:"" default:"my-world" help:"The content folder. If neither it nor the database exists, the starter world is written there."`
-	DB           string `placeholder:"FILE" help:"The database. By default DIR.db, beside the folder."`
-	UDP          string `default:"127.0.0.1:7777" help:"Where to listen for the live channel."`
-	AdvertiseUDP string `placeholder:"HOST:PORT" help:"The UDP address given to clients, for a server behind NAT."`
-	Crowd        int    `default:"500" help:"Live zones split when a view holds more entities than this. 0 is never."`
-	History      int    `default:"100" help:"How many revisions of each map are kept."`
-	Force        bool   `help:"Serve a folder that shares no map with the database."`
-	Realm        string `default:"main" help:"The realm's name."`
-	Gateway      string `placeholder:"URL" help:"The gateway that holds the accounts. By default, this process."`
+	Dir           string `arg:"" optional:"" default:"my-world" help:"The content folder. If neither it nor the database exists, the starter world is written there."`
+	DB            string `placeholder:"FILE" help:"The database. By default DIR.db, beside the folder."`
+	UDP           string `default:"127.0.0.1:7777" help:"Where to listen for the live channel."`
+	AdvertiseUDP  string `placeholder:"HOST:PORT" help:"The UDP address given to clients, for a server behind NAT."`
+	Crowd         int    `default:"500" help:"Live zones split when a view holds more entities than this. 0 is never."`
+	History       int    `default:"100" help:"How many revisions of each map are kept."`
+	Force         bool   `help:"Serve a folder that shares no map with the database."`
+	Realm         string `default:"main" help:"The realm's name."`
+	Gateway       string `placeholder:"URL" help:"The gateway that holds the accounts. By default, this process."`
+	AcceptGateway string `placeholder:"ID" help:"Change to a gateway with another database, though its accounts own no character here. The refusal gives the id."`
 	serverFlags
 }
 
@@ -67,6 +68,7 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	config := c.config(out)
 	config.Dir, config.DB, config.Force, config.History = c.Dir, c.DB, c.Force, c.History
 	config.UDP, config.AdvertiseUDP, config.Realm, config.Gateway = c.UDP, c.AdvertiseUDP, c.Realm, c.Gateway
+	config.AcceptGateway = c.AcceptGateway
 	if config.Crowd = c.Crowd; c.Crowd == 0 {
 		config.Crowd = -1
 	}

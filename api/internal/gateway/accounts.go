@@ -30,13 +30,17 @@ func disabled(what string) error {
 	return body.Problemf(http.StatusForbidden, "disabled", "this server does not allow %s", what)
 }
 
-// create gives an account an id and a session, and saves it. Ids start with the
-// time, so that new accounts share a page, and are random, so that a gateway
-// restored from a backup never gives out one that owns characters already.
-func (g *Gateway) create(a store.Account) (Session, error) {
+// prepare gives a new account an id and a session. Ids start with the time, so
+// that new accounts share a page, and are random, so that a gateway restored from
+// a backup never gives out one that owns characters already.
+func (g *Gateway) prepare(a *store.Account) Session {
 	a.Created = g.Now()
 	a.ID = fmt.Sprintf("%011x%.13s", a.Created.UnixMilli(), rand.Text())
-	session := g.addSession(&a)
+	return g.addSession(a)
+}
+
+func (g *Gateway) create(a store.Account) (Session, error) {
+	session := g.prepare(&a)
 	if err := g.Store.CreateAccount(a); err != nil {
 		return Session{}, err
 	}
@@ -51,7 +55,10 @@ func (g *Gateway) Guest(c Caller) (Session, error) {
 	if err := g.limit(g.guests, c); err != nil {
 		return Session{}, err
 	}
-	return g.create(store.Account{})
+	if c.Key != "" && len(c.Key) < minGuestKey {
+		return Session{}, errWeakKey
+	}
+	return g.createOnce(context.Background(), c, store.Account{}, "")
 }
 
 // Register makes an account and logs in to it. If token is a guest's, that guest
@@ -78,22 +85,41 @@ func (g *Gateway) Register(ctx context.Context, c Caller, token, name, password 
 		return Session{}, err
 	}
 	login := nameLogin + names.Key(name)
-	if current.Guest {
-		err = g.editOwn(token, func(a *store.Account, i int) (*store.Notice, error) {
-			if a.Login != "" {
-				return nil, body.Problemf(http.StatusConflict, "registered", "this guest has just become %q", a.Name)
-			}
-			a.Name, a.Login, a.Password, a.Sessions[i].Used = name, login, hash, g.Now()
-			session = Session{token, profileOf(a)}
-			return nil, nil
-		})
+	registered := store.Account{Name: name, Login: login, Password: hash}
+	// If the token has this very name already, its guest may have asked before.
+	if current.Guest || c.Key != "" && token != "" && names.Key(current.Name) == names.Key(name) {
+		session, err = g.registerGuest(ctx, c, token, registered, password)
 	} else {
-		session, err = g.create(store.Account{Name: name, Login: login, Password: hash})
+		session, err = g.createOnce(ctx, c, registered, password)
 	}
 	if errors.Is(err, store.ErrLoginTaken) {
 		err = errNameTaken
 	}
 	return session, err
+}
+
+// registerGuest gives a token's guest the name and the password of registered.
+func (g *Gateway) registerGuest(ctx context.Context, c Caller, token string, registered store.Account, password string) (Session, error) {
+	var account store.Account
+	err := g.editOwn(token, func(a *store.Account, session int) (*store.Notice, error) {
+		if a.Login != "" {
+			account = *a
+			return nil, errUnchanged
+		}
+		a.Name, a.Login, a.Password, a.Sessions[session].Used = registered.Name, registered.Login, registered.Password, g.Now()
+		account = *a
+		return nil, nil
+	})
+	if errors.Is(err, errUnchanged) {
+		if c.Key == "" || account.Login != registered.Login {
+			return Session{}, body.Problemf(http.StatusConflict, "registered", "this guest has just become %q", account.Name)
+		}
+		err = g.checkRepeatedPassword(ctx, c, &account, password)
+	}
+	if err != nil {
+		return Session{}, err
+	}
+	return Session{token, profileOf(&account)}, nil
 }
 
 // LogIn starts a session of the account with a name and password.
@@ -187,7 +213,8 @@ func (g *Gateway) LogInWith(ctx context.Context, c Caller, credentials json.RawM
 	}
 }
 
-// ChangePassword sets a new password, and ends the account's other sessions.
+// ChangePassword sets a new password, and ends the account's other sessions,
+// with their passes and their connections to realms.
 func (g *Gateway) ChangePassword(ctx context.Context, c Caller, token, oldPassword, newPassword string) error {
 	checked, _, err := g.authenticate(token)
 	if err != nil {
@@ -203,10 +230,15 @@ func (g *Gateway) ChangePassword(ctx context.Context, c Caller, token, oldPasswo
 	if err != nil {
 		return err
 	}
-	return g.editOwn(token, func(a *store.Account, session int) (*store.Notice, error) {
+	err = g.editOwn(token, func(a *store.Account, session int) (*store.Notice, error) {
 		a.Password, a.Sessions = hash, a.Sessions[session:session+1]
-		return nil, nil
+		a.Epoch++
+		return &store.Notice{At: g.Now(), Epoch: a.Epoch, Session: sessionID(a.Sessions[0])}, nil
 	})
+	if err == nil && g.Revoked != nil {
+		g.Revoked(ctx)
+	}
+	return err
 }
 
 // Delete removes a token's account, and has realms remove its characters. It

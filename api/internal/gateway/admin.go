@@ -1,11 +1,8 @@
 package gateway
 
 import (
-	"context"
 	"errors"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/everacre/everacre/api/internal/names"
 	"github.com/everacre/everacre/store"
@@ -65,38 +62,4 @@ func (g *Gateway) Accounts(q Query) (page []Listing, next string, err error) {
 		}
 	}
 	return page, next, nil
-}
-
-// sweepGuests deletes the guests that have not been seen for GuestLife.
-func (g *Gateway) sweepGuests(ctx context.Context) error {
-	abandoned := func(a *store.Account) bool { return a.Login == "" && g.Now().Sub(a.Seen) > g.GuestLife }
-	errReturned := errors.New("the guest came back")
-	for after := ""; ctx.Err() == nil; {
-		accounts, err := g.Store.Accounts(after, accountPage)
-		if err != nil || len(accounts) == 0 {
-			return err
-		}
-		var deletions errgroup.Group // in parallel, so that they share commits
-		for _, a := range accounts {
-			if after = a.ID; !abandoned(&a) {
-				continue
-			}
-			deletions.Go(func() error {
-				err := g.Store.EditAccount(a.ID, func(a *store.Account) (*store.Notice, error) {
-					if !abandoned(a) {
-						return nil, errReturned
-					}
-					return &store.Notice{At: g.Now(), Deleted: true}, nil
-				})
-				if errors.Is(err, errReturned) || errors.Is(err, store.ErrNotFound) {
-					return nil
-				}
-				return err
-			})
-		}
-		if err := deletions.Wait(); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -12,8 +12,12 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/netip"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/everacre/everacre/store"
 )
@@ -36,12 +40,17 @@ type Options struct {
 
 	// Login is a game's own: it returns a lasting id and a name for credentials.
 	Login func(ctx context.Context, credentials json.RawMessage) (id, name string, err error)
+
+	// Revoked, if set, is called once a changed password has revoked sessions, so
+	// that a realm in this process need not wait for its next report.
+	Revoked func(context.Context)
 }
 
 // Caller is who makes a request, for rate limits. An admin has none.
 type Caller struct {
 	Address netip.Addr
 	Admin   bool
+	Key     string // its Idempotency-Key, if any
 }
 
 // Gateway is safe for concurrent use.
@@ -54,6 +63,9 @@ type Gateway struct {
 	guests, attempts    *Limiter // for each address
 	guesses, allGuesses *Limiter // at an account: for each address, and from all
 	passes              *Limiter // for each account
+
+	uptimeNanos atomic.Int64
+	strangers   rate.Sometimes // logs realms that know another gateway
 
 	mu     sync.Mutex
 	realms map[string]*realm
@@ -83,32 +95,42 @@ func New(options Options) (*Gateway, error) {
 		guesses:    NewLimiter("wrong passwords", 10, 10*time.Second),
 		allGuesses: NewLimiter("wrong passwords for this account", 100, 2*time.Second),
 		passes:     NewLimiter("passes", 200, 100*time.Millisecond),
+		strangers:  rate.Sometimes{Interval: time.Hour},
 		realms:     map[string]*realm{},
 	}
 	for _, r := range saved {
 		g.realms[r.Name] = &realm{saved: r.Seen}
 	}
-	return g, nil
+	return g, g.loadUptime()
 }
 
-// Run cleans up until ctx ends.
+// Run counts uptime and cleans up, until ctx ends.
 func (g *Gateway) Run(ctx context.Context) {
-	ticker := time.NewTicker(time.Minute)
-	defer ticker.Stop()
-	var swept time.Time
-	for {
-		err := g.pruneNotices()
-		if err == nil && g.Now().Sub(swept) >= min(time.Hour, g.GuestLife/4) {
-			swept = g.Now()
-			err = g.sweepGuests(ctx)
+	steps, minutes := time.NewTicker(uptimeStep), time.NewTicker(time.Minute)
+	defer steps.Stop()
+	defer minutes.Stop()
+	var awaited []string
+	for last := g.Now(); ctx.Err() == nil; {
+		var err error
+		select {
+		case <-steps.C:
+			now := g.Now()
+			if g.countUptime(now.Sub(last)) {
+				err = g.sweepGuests(ctx)
+			}
+			last = now
+		case <-minutes.C:
+			silent := g.silentRealms()
+			if len(silent) > 0 && !slices.Equal(silent, awaited) {
+				g.Log.Info("guests' time away does not count while a realm is offline", "realms", silent)
+			}
+			awaited = silent
+			err = cmp.Or(g.saveUptime(), g.pruneNotices())
+		case <-ctx.Done():
 		}
 		if err != nil {
 			g.Log.Warn("cleaning up accounts failed", "error", err)
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
 	}
+	_ = g.saveUptime() // failing only keeps guests a little longer
 }

@@ -51,6 +51,12 @@ func newFixture(t *testing.T) *fixture {
 
 func (f *fixture) wait(d time.Duration) { f.clock = f.clock.Add(d) }
 
+// runFor is wait, with the server running all the while.
+func (f *fixture) runFor(d time.Duration) {
+	f.wait(d)
+	f.uptimeNanos.Add(int64(d))
+}
+
 // want checks an error's code, where "" is success.
 func (f *fixture) want(code string, err error) {
 	f.t.Helper()

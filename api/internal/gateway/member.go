@@ -15,16 +15,23 @@ import (
 	"github.com/everacre/everacre/store"
 )
 
-const (
-	// noticeLife outlasts every pass that was signed before a notice.
-	noticeLife = passLife + 2*maxClockGap
-	keySetting = "gateway-key"
-)
+// noticeLife outlasts every pass that was signed before a notice.
+const noticeLife = passLife + 2*maxClockGap
+
+const passwordChanged = "this account's password was changed; log in again"
+
+var errRevoked = body.Problemf(http.StatusUnauthorized, "logged_out", passwordChanged)
 
 // Roster is the realm that a Member speaks for.
 type Roster interface {
 	// Players counts those who are connected.
 	Players() int
+	// Connected lists their accounts.
+	Connected() ([]string, error)
+	// HasCharacters reports whether there is any, online or not.
+	HasCharacters() (bool, error)
+	// ExpelRevoked ends those of an account's sessions whose Holder is Revoked.
+	ExpelRevoked(ctx context.Context, account, reason string) error
 	// Expel disconnects an account's characters.
 	Expel(ctx context.Context, account, reason string) error
 	// Erase deletes these accounts' characters, and waits until that is on disk.
@@ -40,6 +47,9 @@ type MemberOptions struct {
 	Store  *store.Store // the realm's own
 	Log    *slog.Logger
 	Now    func() time.Time // nil means time.Now
+
+	// AcceptGateway is the id of a gateway's database that may replace the known one.
+	AcceptGateway string
 }
 
 // Member keeps a realm listed, acts on its gateway's notices, and checks passes
@@ -50,11 +60,17 @@ type Member struct {
 
 	syncing sync.Mutex
 	applied uint64
+	refused string // the id of the last gateway that was
 
-	mu     sync.RWMutex
-	key    ed25519.PublicKey
-	barred map[string]store.Notice // accounts whose passes no longer count
-	fault  error                   // of the last report
+	connectedEvery time.Duration // as the gateway asks
+	listed         time.Time     // when the connected accounts last were
+	unreported     []string      // of those
+
+	mu      sync.RWMutex
+	key     ed25519.PublicKey       // changed only while syncing too
+	barred  map[string]store.Notice // accounts whose passes no longer count
+	revoked map[string]store.Notice // accounts whose older passes do not
+	fault   error                   // of the last report
 }
 
 // NewMember returns a Member that knows its gateway's key from last time, if any.
@@ -68,33 +84,49 @@ func NewMember(options MemberOptions) (*Member, error) {
 		return nil, err
 	}
 	key, err := options.Store.Setting(keySetting)
-	return &Member{MemberOptions: options, database: database, key: key, barred: map[string]store.Notice{}}, err
+	return &Member{
+		MemberOptions: options, database: database, key: key,
+		barred: map[string]store.Notice{}, revoked: map[string]store.Notice{},
+	}, err
 }
 
-// Check returns the account that a pass lets in.
-func (m *Member) Check(pass string) (Profile, error) {
+// Check returns whom a pass lets in.
+func (m *Member) Check(pass string) (Holder, error) {
 	m.mu.RLock()
 	key := m.key
 	m.mu.RUnlock()
 	if len(key) != ed25519.PublicKeySize {
-		return Profile{}, body.Problemf(http.StatusServiceUnavailable, "realm_offline", "this realm has not yet reached its gateway")
+		return Holder{}, body.Problemf(http.StatusServiceUnavailable, "realm_offline", "this realm has not yet reached its gateway")
 	}
-	account, err := readPass(pass, key, m.Name, m.Now())
+	holder, err := readPass(pass, key, m.Name, m.Now())
 	if err == nil {
-		err = m.Admits(account.ID)
+		err = m.Admits(holder)
 	}
-	return account, err
+	return holder, err
 }
 
-// Admits refuses an account that was lately banned or deleted.
-func (m *Member) Admits(account string) error {
+// Admits refuses a holder whose account was lately banned or deleted, or whose
+// session was revoked.
+func (m *Member) Admits(h Holder) error {
 	m.mu.RLock()
-	notice := m.barred[account]
+	notice := m.barred[h.ID]
 	m.mu.RUnlock()
-	if notice.Deleted {
+	switch {
+	case notice.Deleted:
 		return errLoggedOut
+	case m.Revoked(h):
+		return errRevoked
 	}
 	return refuseBanned(notice.Ban, m.Now())
+}
+
+// Revoked reports whether another session changed the password after a holder got
+// its pass.
+func (m *Member) Revoked(h Holder) bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	notice := m.revoked[h.ID]
+	return h.Epoch < notice.Epoch && h.Session != notice.Session
 }
 
 // Fault returns why the last report failed, or nil.
@@ -136,7 +168,10 @@ func (m *Member) note(ctx context.Context, err error) error {
 	before := m.fault
 	m.fault = err
 	m.mu.Unlock()
-	if err != nil && before == nil && ctx.Err() == nil {
+	// A gateway that was down and then refuses is news too.
+	refusal, refused := errors.AsType[*body.Problem](err)
+	changed := before == nil || refused && refusal.Code != "" && !errors.Is(before, refusal)
+	if err != nil && changed && ctx.Err() == nil {
 		m.Log.Warn("out of step with the gateway; players stay, and the realm keeps trying", "error", err)
 	} else if err == nil && before != nil {
 		m.Log.Info("in step with the gateway again")
@@ -167,9 +202,14 @@ func (m *Member) orderBan(ctx context.Context, order Report) error {
 func (m *Member) exchange(ctx context.Context, order Report) error {
 	m.syncing.Lock()
 	defer m.syncing.Unlock()
+	if err := m.listConnected(); err != nil {
+		return err
+	}
 	for ; ; order = (Report{}) {
+		order.Connected = m.unreported[:min(len(m.unreported), connectedPage)]
 		notices, err := m.report(ctx, order)
 		if err == nil {
+			m.unreported = m.unreported[len(order.Connected):]
 			err = m.apply(ctx, notices)
 		}
 		if err != nil || len(notices) < noticePage {
@@ -178,41 +218,66 @@ func (m *Member) exchange(ctx context.Context, order Report) error {
 	}
 }
 
+// listConnected starts to report who is playing, when the gateway wants to know again.
+func (m *Member) listConnected() (err error) {
+	now := m.Now()
+	due := m.connectedEvery > 0 && now.Sub(m.listed).Abs() >= m.connectedEvery
+	if due && len(m.unreported) == 0 && m.Roster.Players() > 0 {
+		m.unreported, err = m.Roster.Connected()
+		m.listed = now
+	}
+	return err
+}
+
 // report completes and sends a report, and learns from the reply which passes count.
 func (m *Member) report(ctx context.Context, r Report) ([]store.Notice, error) {
-	r.Realm, r.Database, r.URL = m.Name, m.database, m.URL
+	r.Realm, r.Database, r.URL, r.Key = m.Name, m.database, m.URL, m.key
 	r.Sent, r.Players, r.Applied = m.Now(), m.Roster.Players(), m.applied
 	reply, err := m.Link.Exchange(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	m.mu.Lock()
-	m.key = reply.Key
-	maps.DeleteFunc(m.barred, func(_ string, n store.Notice) bool { return r.Sent.Sub(n.At) > noticeLife })
-	for _, n := range reply.Notices {
-		m.barred[n.Account] = n
+	if !reply.Key.Equal(m.key) {
+		if err := m.trust(reply.Key); err != nil {
+			return nil, err
+		}
+		if len(r.Key) > 0 { // so the gateway has ignored it
+			return m.report(ctx, r)
+		}
 	}
-	m.mu.Unlock()
-	return reply.Notices, m.saveKey(reply.Key)
+	m.connectedEvery = reply.ConnectedEvery
+	m.learn(reply.Notices, r.Sent)
+	return reply.Notices, nil
 }
 
-// saveKey keeps the gateway's key, so that passes work after a restart without it.
-func (m *Member) saveKey(key ed25519.PublicKey) error {
-	if saved, err := m.Store.Setting(keySetting); err != nil || key.Equal(ed25519.PublicKey(saved)) {
-		return err
+func (m *Member) learn(notices []store.Notice, now time.Time) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	old := func(_ string, n store.Notice) bool { return now.Sub(n.At) > noticeLife }
+	maps.DeleteFunc(m.barred, old)
+	maps.DeleteFunc(m.revoked, old)
+	for _, n := range notices {
+		if n.Epoch != 0 {
+			m.revoked[n.Account] = n
+		} else {
+			m.barred[n.Account] = n
+		}
 	}
-	return m.Store.SetSetting(keySetting, key)
 }
 
 // apply may see a notice twice: after a failure, and after a restart.
 func (m *Member) apply(ctx context.Context, notices []store.Notice) error {
-	now, latest := m.Now(), map[string]store.Notice{}
-	for _, n := range notices {
-		latest[n.Account] = n
-	}
 	// A realm that cannot save must go on reporting, or it would be unlisted.
 	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
+	now, latest := m.Now(), map[string]store.Notice{}
+	for _, n := range notices {
+		if n.Epoch == 0 {
+			latest[n.Account] = n
+		} else if err := m.Roster.ExpelRevoked(ctx, n.Account, passwordChanged); err != nil {
+			return err
+		}
+	}
 	var deleted []string
 	for account, n := range latest {
 		if n.Deleted {

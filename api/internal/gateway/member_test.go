@@ -15,11 +15,17 @@ import (
 )
 
 type roster struct {
-	expelled, erased []string
-	fault            error
+	connected, expelled, erased []string
+	fault                       error
 }
 
 func (r *roster) Players() int { return 3 }
+
+func (r *roster) Connected() ([]string, error) { return r.connected, nil }
+
+func (r *roster) HasCharacters() (bool, error) { return true, nil }
+
+func (r *roster) ExpelRevoked(context.Context, string, string) error { return nil }
 
 func (r *roster) Expel(_ context.Context, account, _ string) error {
 	r.expelled = append(r.expelled, account)
@@ -46,7 +52,7 @@ func TestPasses(t *testing.T) {
 	west, _ := f.member("west")
 	ada := f.register("Ada")
 	pass := must(f.Pass(ada.Token, "east")).Pass
-	if got := must(east.Check(pass)); got != ada.Profile {
+	if got := must(east.Check(pass)); got.Profile != ada.Profile {
 		t.Errorf("got %+v", got)
 	}
 	f.want("not_found", errOf(f.Pass(ada.Token, "north")))
@@ -101,7 +107,7 @@ func TestBansReachEveryRealm(t *testing.T) {
 	f.wait(time.Second)
 	f.want("", east.SetBan(ctx, ada.ID, &store.Ban{Reason: "spam"}))
 	f.want("", west.Sync(ctx))
-	f.want("banned", east.Admits(ada.ID))
+	f.want("banned", east.Admits(Holder{Profile: ada.Profile}))
 	f.want("banned", errOf(west.Check(pass)))
 	f.want("banned", errOf(f.Pass(ada.Token, "west")))
 	f.want("banned", errOf(f.LogIn(ctx, home, "Ada", password)))
@@ -127,10 +133,10 @@ func TestGuestsWhoNeverReturnAreErased(t *testing.T) {
 	west, westRoster := f.member("west")
 	gone, regular := must(f.Guest(home)), must(f.Guest(home))
 	f.register("Ada")
-	f.wait(DefaultGuestLife)
+	f.runFor(DefaultGuestLife)
 	f.want("", east.Sync(ctx))
 	must(f.Pass(regular.Token, "east"))
-	f.wait(time.Hour)
+	f.runFor(time.Hour)
 	f.want("", f.sweepGuests(ctx))
 	f.want("logged_out", errOf(f.Profile(gone.Token)))
 	if page, _, _ := f.Accounts(Query{}); len(page) != 2 {

@@ -26,10 +26,17 @@ type Pass struct {
 	ExpiresIn int    `json:"expires_in"`
 }
 
+// Holder is who a pass was given to.
+type Holder struct {
+	Profile
+	Session string `json:"session,omitempty"`
+	Epoch   uint64 `json:"epoch,omitempty"` // the account's, at that moment
+}
+
 // claims is the content of a pass, which is passPrefix, the claims' JSON, a dot
 // and an Ed25519 signature of what precedes the dot.
 type claims struct {
-	Profile
+	Holder
 	Realm   string `json:"realm"`
 	Expires int64  `json:"expires"` // Unix seconds
 }
@@ -47,8 +54,9 @@ func (g *Gateway) Pass(token, realmName string) (Pass, error) {
 	if err != nil {
 		return Pass{}, err
 	}
-	g.touch(token, a.Sessions[session].Used)
-	content, err := json.Marshal(claims{profileOf(&a), realmName, g.Now().Add(passLife).Unix()})
+	g.touch(token, &a, session)
+	holder := Holder{profileOf(&a), sessionID(a.Sessions[session]), a.Epoch}
+	content, err := json.Marshal(claims{holder, realmName, g.Now().Add(passLife).Unix()})
 	signed := passPrefix + passEncoding.EncodeToString(content)
 	pass := signed + "." + passEncoding.EncodeToString(ed25519.Sign(g.key, []byte(signed)))
 	return Pass{pass, url, int(passLife / time.Second)}, err
@@ -58,25 +66,25 @@ func badPass(format string, args ...any) error {
 	return body.Problemf(http.StatusUnauthorized, "bad_pass", format+"; get one from POST /v1/realms/{realm}/pass", args...)
 }
 
-// readPass returns the account in a pass that key signed for a realm.
-func readPass(pass string, key ed25519.PublicKey, realm string, now time.Time) (Profile, error) {
+// readPass returns the holder of a pass that key signed for a realm.
+func readPass(pass string, key ed25519.PublicKey, realm string, now time.Time) (Holder, error) {
 	dot := strings.LastIndexByte(pass, '.')
 	if !strings.HasPrefix(pass, passPrefix) || dot < len(passPrefix) || len(pass) > maxPass {
-		return Profile{}, badPass("this route needs a pass as its bearer token")
+		return Holder{}, badPass("this route needs a pass as its bearer token")
 	}
 	signature, err := passEncoding.DecodeString(pass[dot+1:])
 	if err != nil || !ed25519.Verify(key, []byte(pass[:dot]), signature) {
-		return Profile{}, badPass("the pass was not signed by this realm's gateway")
+		return Holder{}, badPass("the pass was not signed by this realm's gateway")
 	}
 	var c claims
 	content, err := passEncoding.DecodeString(pass[len(passPrefix):dot])
 	switch {
 	case err != nil || json.Unmarshal(content, &c) != nil:
-		return Profile{}, badPass("the pass is unreadable")
+		return Holder{}, badPass("the pass is unreadable")
 	case c.Realm != realm:
-		return Profile{}, badPass("the pass is for the realm %q, and this is %q", c.Realm, realm)
+		return Holder{}, badPass("the pass is for the realm %q, and this is %q", c.Realm, realm)
 	case now.Unix() >= c.Expires:
-		return Profile{}, badPass("the pass has expired")
+		return Holder{}, badPass("the pass has expired")
 	}
-	return c.Profile, nil
+	return c.Holder, nil
 }

@@ -19,6 +19,8 @@ const (
 	// forgetAfter is how long notices wait for a realm that is switched off.
 	forgetAfter = 90 * 24 * time.Hour
 	noticePage  = 2000
+	// connectedPage keeps a report within the limit on its body.
+	connectedPage = 1000
 )
 
 // Report is what a realm tells its gateway each second.
@@ -29,6 +31,12 @@ type Report struct {
 	URL      string    `json:"url"`
 	Players  int       `json:"players"`
 	Applied  uint64    `json:"applied"` // the last notice that it acted on
+
+	// Key is that of the gateway that the realm knows, if any. Another gateway
+	// answers only with its own.
+	Key ed25519.PublicKey `json:"key,omitempty"`
+	// Connected holds some of the accounts that are playing.
+	Connected []string `json:"connected,omitempty"`
 
 	// Account, if set, is one whose ban an admin of the realm has set to Ban.
 	Account string     `json:"account,omitempty"`
@@ -41,6 +49,8 @@ type Report struct {
 type Reply struct {
 	Key     ed25519.PublicKey `json:"key"` // that checks passes
 	Notices []store.Notice    `json:"notices,omitempty"`
+	// ConnectedEvery is how often the gateway must hear of each account that plays.
+	ConnectedEvery time.Duration `json:"connected_every,omitempty"`
 }
 
 // Link carries reports to a gateway. A *Gateway is one, and so is a *Remote.
@@ -62,6 +72,10 @@ type Realm struct {
 }
 
 func (r *realm) online(now time.Time) bool { return now.Sub(r.heard) < offlineAfter }
+
+func (r *realm) forgotten(now time.Time) bool {
+	return !r.online(now) && now.Sub(r.saved) >= forgetAfter
+}
 
 // Realms lists the realms that are online, by name.
 func (g *Gateway) Realms() []Realm {
@@ -94,6 +108,13 @@ func (g *Gateway) realmURL(name string) (string, error) {
 
 // Exchange takes the report of a realm that has proved who it is.
 func (g *Gateway) Exchange(_ context.Context, report Report) (Reply, error) {
+	key := g.key.Public().(ed25519.PublicKey)
+	if len(report.Key) > 0 && !key.Equal(report.Key) {
+		g.strangers.Do(func() {
+			g.Log.Warn("a realm knows a gateway with another database, and is not listed until it accepts this one; check --db", "realm", report.Realm)
+		})
+		return Reply{Key: key}, nil
+	}
 	unsaved, err := g.hear(report)
 	if err != nil {
 		return Reply{}, err
@@ -109,8 +130,12 @@ func (g *Gateway) Exchange(_ context.Context, report Report) (Reply, error) {
 			return Reply{}, err
 		}
 	}
+	// A full disk must not unlist the realm. It stops the uptime instead.
+	if err := g.markConnected(report.Connected); err != nil {
+		g.Log.Warn("cannot note which guests are playing", "error", err)
+	}
 	notices, err := g.Store.Notices(report.Applied, noticePage)
-	return Reply{g.key.Public().(ed25519.PublicKey), notices}, err
+	return Reply{key, notices, g.markEvery()}, err
 }
 
 func (g *Gateway) hear(report Report) (unsaved bool, err error) {
@@ -143,7 +168,7 @@ func (g *Gateway) pruneNotices() error {
 	now, applied := g.Now(), uint64(math.MaxUint64)
 	g.mu.Lock()
 	for _, r := range g.realms {
-		if r.online(now) || now.Sub(r.saved) < forgetAfter {
+		if !r.forgotten(now) {
 			applied = min(applied, r.last.Applied)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/hex"
 	"errors"
 	"net/http"
 	"slices"
@@ -41,10 +42,13 @@ func tokenHash(token string) []byte {
 	return sum[:]
 }
 
+// sessionID names a session to realms, which cannot get its token from that.
+func sessionID(s store.Session) string { return hex.EncodeToString(s.Hash[:8]) }
+
 // addSession makes a token of the account's id and a secret. Only its hash is kept.
 func (g *Gateway) addSession(a *store.Account) Session {
 	token := a.ID + "." + rand.Text()
-	a.Seen = g.Now()
+	g.markSeen(a)
 	slices.SortStableFunc(a.Sessions, func(x, y store.Session) int { return x.Used.Compare(y.Used) })
 	a.Sessions = append(a.Sessions[max(len(a.Sessions)+1-maxSessions, 0):], store.Session{Hash: tokenHash(token), Used: a.Seen})
 	return Session{token, profileOf(a)}
@@ -94,9 +98,12 @@ func orLoggedOut(err error) error {
 
 // Profile returns the account that a token belongs to.
 func (g *Gateway) Profile(token string) (Profile, error) {
-	a, _, err := g.authenticate(token)
+	a, session, err := g.authenticate(token)
 	if err != nil {
 		return Profile{}, err
+	}
+	if a.Login == "" {
+		g.touch(token, &a, session) // a guest who looks in has returned
 	}
 	return profileOf(&a), nil
 }
@@ -110,13 +117,13 @@ func (g *Gateway) LogOut(token string) error {
 }
 
 // touch notes that a session is in use, rarely enough to cost nothing.
-func (g *Gateway) touch(token string, used time.Time) {
-	if g.Now().Sub(used) < min(time.Hour, g.GuestLife/8) {
+func (g *Gateway) touch(token string, a *store.Account, session int) {
+	if g.Now().Sub(a.Sessions[session].Used) < time.Hour && g.uptime()-a.SeenUptime < g.markEvery() {
 		return
 	}
 	// A full disk must not keep players out, so the outcome does not matter.
 	_ = g.editOwn(token, func(a *store.Account, session int) (*store.Notice, error) {
-		a.Seen = g.Now()
+		g.markSeen(a)
 		a.Sessions[session].Used = a.Seen
 		return nil, nil
 	})

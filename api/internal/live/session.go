@@ -48,6 +48,7 @@ type Session struct {
 	id, resumes     uint32
 	seat            shard.Seat
 	network, ticket string
+	revoked         func() bool // may be nil
 
 	probe   []byte
 	probed  netip.AddrPort

@@ -55,6 +55,12 @@ func (s *Server) caller(c echo.Context) gateway.Caller {
 	return gateway.Caller{Address: s.clientAddress(c.Request()), Admin: s.IsAdmin(c.Request())}
 }
 
+func (s *Server) keyedCaller(c echo.Context) (caller gateway.Caller, err error) {
+	caller = s.caller(c)
+	caller.Key, err = idempotencyKey(c)
+	return caller, err
+}
+
 type credentials struct {
 	Name        string   `json:"name"`
 	Password    string   `json:"password"`
@@ -68,30 +74,38 @@ func (r gatewayRoutes) register(c echo.Context) error {
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
 		return err
 	}
+	caller, err := r.keyedCaller(c)
+	if err != nil {
+		return err
+	}
 	token := Bearer(c.Request())
 	if r.isAdminToken(token) {
 		token = ""
 	}
-	session, err := r.gateway.Register(c.Request().Context(), r.caller(c), token, in.Name, in.Password)
+	session, err := r.gateway.Register(c.Request().Context(), caller, token, in.Name, in.Password)
 	if err != nil {
 		return err
 	}
 	return respond(c, http.StatusCreated, session)
 }
 
-func (r gatewayRoutes) logIn(c echo.Context) (err error) {
+func (r gatewayRoutes) logIn(c echo.Context) error {
 	var in credentials
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
+		return err
+	}
+	caller, err := r.keyedCaller(c)
+	if err != nil {
 		return err
 	}
 	var session gateway.Session
 	switch ctx := c.Request().Context(); {
 	case in.Guest:
-		session, err = r.gateway.Guest(r.caller(c))
+		session, err = r.gateway.Guest(caller)
 	case !in.Custom.IsNull():
-		session, err = r.gateway.LogInWith(ctx, r.caller(c), json.RawMessage(in.Custom))
+		session, err = r.gateway.LogInWith(ctx, caller, json.RawMessage(in.Custom))
 	case in.Name != "":
-		session, err = r.gateway.LogIn(ctx, r.caller(c), in.Name, in.Password)
+		session, err = r.gateway.LogIn(ctx, caller, in.Name, in.Password)
 	default:
 		err = badRequest(`send {"name","password"}, or {"guest":true}`)
 	}

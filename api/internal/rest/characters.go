@@ -39,7 +39,7 @@ func describeCharacters(entities []*world.Entity) []character {
 	return list
 }
 
-func (r *realmRoutes) characters(c echo.Context, account gateway.Profile) error {
+func (r *realmRoutes) characters(c echo.Context, account gateway.Holder) error {
 	var list []character
 	err := r.Realm.Apply(func(tx *world.Tx) error {
 		list = describeCharacters(tx.Characters(account.ID))
@@ -51,7 +51,7 @@ func (r *realmRoutes) characters(c echo.Context, account gateway.Profile) error 
 	return respond(c, http.StatusOK, map[string]any{"characters": list})
 }
 
-func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Profile) (err error) {
+func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Holder) (err error) {
 	var in struct {
 		Name string `json:"name"`
 	}
@@ -63,29 +63,24 @@ func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Profile) (
 			return body.Problemf(http.StatusBadRequest, "bad_name", "%v", err)
 		}
 	}
-	var created character
-	err = r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+	created, err := createOnce(r, c, "character "+account.ID, in, func(tx *world.Tx) (*world.Entity, error) {
 		// The account may have been deleted, and its characters erased, since the
 		// pass was checked.
-		if err := r.Member.Admits(account.ID); err != nil {
-			return err
+		if err := r.Member.Admits(account); err != nil {
+			return nil, err
 		}
 		if len(tx.Characters(account.ID)) >= maxCharacters {
-			return body.Problemf(http.StatusConflict, "too_many_characters", "an account may have %d characters; delete one first", maxCharacters)
+			return nil, body.Problemf(http.StatusConflict, "too_many_characters", "an account may have %d characters; delete one first", maxCharacters)
 		}
-		e, err := tx.CreateCharacter(account.ID, in.Name)
-		if err == nil {
-			created = describeCharacter(e)
-		}
-		return err
-	})
+		return tx.CreateCharacter(account.ID, in.Name)
+	}, describeCharacter)
 	if err != nil {
 		return err
 	}
 	return respond(c, http.StatusCreated, created)
 }
 
-func (r *realmRoutes) deleteCharacter(c echo.Context, account gateway.Profile) error {
+func (r *realmRoutes) deleteCharacter(c echo.Context, account gateway.Holder) error {
 	return noContent(c, r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
 		e := tx.Entity(entityID(c))
 		if e == nil || e.Account() != account.ID {
@@ -96,7 +91,7 @@ func (r *realmRoutes) deleteCharacter(c echo.Context, account gateway.Profile) e
 	}))
 }
 
-func (r *realmRoutes) enter(c echo.Context, account gateway.Profile) error {
+func (r *realmRoutes) enter(c echo.Context, account gateway.Holder) error {
 	var in wire.EntryRequest
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
 		return err
@@ -110,12 +105,15 @@ func (r *realmRoutes) enter(c echo.Context, account gateway.Profile) error {
 		network = caller.Network()
 	}
 	entry, err := r.Realm.Enter(account.ID, entityID(c), in.Resume, network)
+	if err == nil {
+		err = r.Realm.Guard(entityID(c), entry.Session, func() bool { return r.Member.Revoked(account) })
+	}
 	if err != nil {
 		return err
 	}
-	// A ban that came after the pass was checked found no session to end. Without
-	// its keys, this one expires unused.
-	if err := r.Member.Admits(account.ID); err != nil {
+	// A ban or a change of password that came after the pass was checked found no
+	// session to end. Without its keys, this one expires unused.
+	if err := r.Member.Admits(account); err != nil {
 		return err
 	}
 	realmURL := r.ownURL(c.Request())

@@ -131,18 +131,16 @@ func (r *realmRoutes) createEntity(c echo.Context) error {
 	if edit.Map == nil {
 		return badRequest(`an entity needs a place, as {"map":"NAME","x":1,"y":2}; the map "" is nowhere`)
 	}
-	var answer entityAnswer
-	err = r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+	answer, err := createOnce(r, c, "entity", edit, func(tx *world.Tx) (*world.Entity, error) {
 		e, err := tx.Spawn(world.Spawn{Kind: edit.Kind, Name: edit.Name, At: edit.place(world.Place{})})
 		if err == nil {
 			err = edit.setProperties(e)
 		}
 		if err != nil {
-			return badRequest("%v", err)
+			return nil, badRequest("%v", err)
 		}
-		answer = describeEntity(e)
-		return nil
-	})
+		return e, nil
+	}, describeEntity)
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,13 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/gateway"
 	"github.com/everacre/everacre/api/internal/live"
 	"github.com/everacre/everacre/api/internal/realm"
+	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 )
 
@@ -27,6 +29,7 @@ const livePath = "/v1/live"
 type RealmOptions struct {
 	Realm  *realm.Realm
 	Member *gateway.Member
+	Store  *store.Store
 
 	// UDP is where clients are sent. If it has no host, the name by which the
 	// client asked stands in.
@@ -36,14 +39,15 @@ type RealmOptions struct {
 type realmRoutes struct {
 	*Server
 	RealmOptions
-	requests *gateway.Limiter // for each account
+	requests *gateway.Limiter   // for each account
+	creating singleflight.Group // by a receipt's key
 }
 
 // MountRealm adds the routes of characters, the live channel, entities and players.
 func (s *Server) MountRealm(options RealmOptions) {
 	r := &realmRoutes{Server: s, RealmOptions: options, requests: gateway.NewLimiter("requests", 200, 100*time.Millisecond)}
 	s.realm = r
-	player := func(next func(echo.Context, gateway.Profile) error) echo.HandlerFunc {
+	player := func(next func(echo.Context, gateway.Holder) error) echo.HandlerFunc {
 		return explained(r.withPass(next))
 	}
 	admin := func(next echo.HandlerFunc) echo.HandlerFunc { return s.admin(explained(next)) }
@@ -67,7 +71,7 @@ func (s *Server) MountRealm(options RealmOptions) {
 }
 
 // withPass guards a handler with a pass for this realm.
-func (r *realmRoutes) withPass(next func(echo.Context, gateway.Profile) error) echo.HandlerFunc {
+func (r *realmRoutes) withPass(next func(echo.Context, gateway.Holder) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		account, err := r.Member.Check(Bearer(c.Request()))
 		if err == nil && !r.IsAdmin(c.Request()) {
