@@ -112,6 +112,7 @@ func (s *Server) health() rest.Health {
 		return h
 	}
 	h.Players, h.ContentErrors = s.realm.Players(), s.publisher.ContentErrors()
+	h.Stuck = s.realm.Fault()
 	h.GatewayDown = s.gateway == nil && s.member.Fault() != nil
 	return h
 }

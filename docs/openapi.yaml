@@ -6,7 +6,7 @@ info:
     Bodies are shown as JSON. They are msgpack when Accept or Content-Type is application/msgpack; patch-format.md
     says where its shape differs. Errors are RFC 9457 problems, whose code names the cause. A gateway in a process of
     its own has the routes of accounts, sessions and realms, and its realms have those of maps, characters, entities
-    and players.
+    and players. While a hook is stuck, the routes that need the world answer 503 with the code realm_offline.
 paths:
   /healthz:
     get:
@@ -16,7 +16,7 @@ paths:
           description: It serves and saves.
           content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}
         "503":
-          description: It serves, but cannot save.
+          description: It cannot save, or a hook has held the world up for 5 s. The field error has the cause.
           content: {application/json: {schema: {$ref: '#/components/schemas/Health'}}}
         default: {$ref: '#/components/responses/Problem'}
   /v1/maps:
@@ -502,7 +502,7 @@ components:
       type: object
       required: [status, players, content_errors]
       properties:
-        status: {enum: [ok, cannot_save]}
+        status: {enum: [ok, cannot_save, stuck]}
         players: {type: integer}
         content_errors: {type: integer}
         error: {type: string}

@@ -122,7 +122,7 @@ func (g *Gateway) Run(ctx context.Context) {
 		case <-minutes.C:
 			silent := g.silentRealms()
 			if len(silent) > 0 && !slices.Equal(silent, awaited) {
-				g.Log.Info("guests' time away does not count while a realm is offline", "realms", silent)
+				g.Log.Info("guests' time away does not count while a realm is offline or stuck", "realms", silent)
 			}
 			awaited = silent
 			err = cmp.Or(g.saveUptime(), g.pruneNotices())

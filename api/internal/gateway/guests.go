@@ -61,7 +61,7 @@ func (g *Gateway) silentRealms() (names []string) {
 	defer g.mu.Unlock()
 	now := g.Now()
 	for name, r := range g.realms {
-		if now.Sub(r.heard) > silentAfter && !r.forgotten(now) {
+		if (now.Sub(r.heard) > silentAfter || r.last.Stuck) && !r.forgotten(now) {
 			names = append(names, name)
 		}
 	}

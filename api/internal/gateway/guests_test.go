@@ -3,6 +3,7 @@ package gateway
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -68,6 +69,12 @@ func TestOnlyUptimeCountsAgainstAGuest(t *testing.T) {
 		"downtime, or an old backup": func(r *guestRig) { r.restartAfter(year) },
 		"a clock put forward":        func(r *guestRig) { r.step(year) },
 		"a clock put back":           func(r *guestRig) { r.step(-year) },
+		"a realm that is stuck": func(r *guestRig) {
+			east, roster := r.member("east")
+			r.realms, roster.stuck = append(r.realms, east), errors.New("stuck")
+			r.run(5 * testLife)
+			roster.stuck = nil
+		},
 		"a realm that is down": func(r *guestRig) {
 			east, _ := r.member("east")
 			r.run(5 * testLife)

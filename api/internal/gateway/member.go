@@ -26,6 +26,8 @@ var errRevoked = body.Problemf(http.StatusUnauthorized, "logged_out", passwordCh
 type Roster interface {
 	// Players counts those who are connected.
 	Players() int
+	// Fault returns why the world is stuck, or nil. What follows fails while it is.
+	Fault() error
 	// Connected lists their accounts.
 	Connected() ([]string, error)
 	// HasCharacters reports whether there is any, online or not.
@@ -180,7 +182,7 @@ func (m *Member) note(ctx context.Context, err error) error {
 }
 
 // SetBan has the gateway ban an account, or with nil let it in again. It is in
-// force in this realm when SetBan returns.
+// force in this realm when SetBan returns, though a stuck world expels only later.
 func (m *Member) SetBan(ctx context.Context, account string, ban *store.Ban) error {
 	return m.orderBan(ctx, Report{Account: account, Ban: ban})
 }
@@ -202,17 +204,20 @@ func (m *Member) orderBan(ctx context.Context, order Report) error {
 func (m *Member) exchange(ctx context.Context, order Report) error {
 	m.syncing.Lock()
 	defer m.syncing.Unlock()
-	if err := m.listConnected(); err != nil {
+	if err := m.listConnected(); err != nil && m.Roster.Fault() == nil {
 		return err
 	}
 	for ; ; order = (Report{}) {
 		order.Connected = m.unreported[:min(len(m.unreported), connectedPage)]
 		notices, err := m.report(ctx, order)
-		if err == nil {
-			m.unreported = m.unreported[len(order.Connected):]
-			err = m.apply(ctx, notices)
+		if err != nil {
+			return err
 		}
-		if err != nil || len(notices) < noticePage {
+		m.unreported = m.unreported[len(order.Connected):]
+		if m.Roster.Fault() != nil {
+			return nil // passes follow the notices already, and the rest of them can wait
+		}
+		if err := m.apply(ctx, notices); err != nil || len(notices) < noticePage {
 			return err
 		}
 	}
@@ -224,7 +229,9 @@ func (m *Member) listConnected() (err error) {
 	due := m.connectedEvery > 0 && now.Sub(m.listed).Abs() >= m.connectedEvery
 	if due && len(m.unreported) == 0 && m.Roster.Players() > 0 {
 		m.unreported, err = m.Roster.Connected()
-		m.listed = now
+		if err == nil {
+			m.listed = now
+		}
 	}
 	return err
 }
@@ -233,6 +240,7 @@ func (m *Member) listConnected() (err error) {
 func (m *Member) report(ctx context.Context, r Report) ([]store.Notice, error) {
 	r.Realm, r.Database, r.URL, r.Key = m.Name, m.database, m.URL, m.key
 	r.Sent, r.Players, r.Applied = m.Now(), m.Roster.Players(), m.applied
+	r.Stuck = m.Roster.Fault() != nil
 	reply, err := m.Link.Exchange(ctx, r)
 	if err != nil {
 		return nil, err

@@ -16,10 +16,12 @@ import (
 
 type roster struct {
 	connected, expelled, erased []string
-	fault                       error
+	fault, stuck                error
 }
 
 func (r *roster) Players() int { return 3 }
+
+func (r *roster) Fault() error { return r.stuck }
 
 func (r *roster) Connected() ([]string, error) { return r.connected, nil }
 

@@ -32,6 +32,8 @@ type Report struct {
 	Players  int       `json:"players"`
 	Applied  uint64    `json:"applied"` // the last notice that it acted on
 
+	// Stuck says that a hook holds its world up, so that nobody can enter.
+	Stuck bool `json:"stuck,omitempty"`
 	// Key is that of the gateway that the realm knows, if any. Another gateway
 	// answers only with its own.
 	Key ed25519.PublicKey `json:"key,omitempty"`
@@ -73,17 +75,19 @@ type Realm struct {
 
 func (r *realm) online(now time.Time) bool { return now.Sub(r.heard) < offlineAfter }
 
+func (r *realm) open(now time.Time) bool { return r.online(now) && !r.last.Stuck }
+
 func (r *realm) forgotten(now time.Time) bool {
 	return !r.online(now) && now.Sub(r.saved) >= forgetAfter
 }
 
-// Realms lists the realms that are online, by name.
+// Realms lists the realms that are online and not stuck, by name.
 func (g *Gateway) Realms() []Realm {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	list := []Realm{}
 	for name, r := range g.realms {
-		if r.online(g.Now()) {
+		if r.open(g.Now()) {
 			list = append(list, Realm{name, r.last.URL, r.last.Players})
 		}
 	}
@@ -98,7 +102,7 @@ func (g *Gateway) realmURL(name string) (string, error) {
 	if r == nil {
 		return "", body.Problemf(http.StatusNotFound, "not_found", "there is no realm %.64q; GET /v1/realms lists them", name)
 	}
-	if !r.online(g.Now()) {
+	if !r.open(g.Now()) {
 		p := body.Problemf(http.StatusServiceUnavailable, "realm_offline", "the realm %q is offline", name)
 		p.RetryAfter = 2
 		return "", p

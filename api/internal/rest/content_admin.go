@@ -50,6 +50,12 @@ func (r *contentRoutes) rollback(c echo.Context) error {
 	if request.Revision == 0 {
 		return badRequest(`a rollback must name the revision to go back to, as {"revision":1}`)
 	}
+	// The swap would wait for the world, however long that takes.
+	if routes := r.server.realm; routes != nil {
+		if err := routes.Realm.Fault(); err != nil {
+			return err
+		}
+	}
 	revision, err := r.publisher.Rollback(param(c, "map"), request.Revision)
 	if err != nil {
 		return notFoundIfMissing(err)

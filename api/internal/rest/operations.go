@@ -20,6 +20,7 @@ type Health struct {
 	Players       int
 	ContentErrors int
 	CannotSave    error
+	Stuck         error
 	GatewayDown   bool
 }
 
@@ -54,8 +55,12 @@ func (r *operationRoutes) health(c echo.Context) error {
 		Error         string `json:"error,omitempty"`
 		GatewayDown   bool   `json:"gateway_down,omitempty"`
 	}{"ok", h.Players, h.ContentErrors, "", h.GatewayDown}
-	if h.CannotSave != nil {
+	// A full disk comes first, since the cure for the other is a restart, which would lose what is unsaved.
+	switch {
+	case h.CannotSave != nil:
 		status, answer.Status, answer.Error = http.StatusServiceUnavailable, "cannot_save", h.CannotSave.Error()
+	case h.Stuck != nil:
+		status, answer.Status, answer.Error = http.StatusServiceUnavailable, "stuck", h.Stuck.Error()
 	}
 	return respond(c, status, answer)
 }
@@ -64,17 +69,21 @@ func (r *operationRoutes) metrics(c echo.Context) error {
 	w, h := c.Response(), r.Health()
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
-	var failing uint64
-	if h.CannotSave != nil {
-		failing = 1
-	}
-	metrics.WriteGaugeUint64(w, "everacre_cannot_save", failing)
+	metrics.WriteGaugeUint64(w, "everacre_cannot_save", oneIfFailing(h.CannotSave))
+	metrics.WriteGaugeUint64(w, "everacre_stuck", oneIfFailing(h.Stuck))
 	metrics.WriteGaugeUint64(w, "everacre_content_errors", uint64(h.ContentErrors))
 	metrics.WriteGaugeUint64(w, "everacre_database_bytes", uint64(r.Store.Size()))
 	r.Metrics.WritePrometheus(w)
 	metrics.WriteProcessMetrics(w)
 	metrics.WriteFDMetrics(w)
 	return nil
+}
+
+func oneIfFailing(fault error) uint64 {
+	if fault != nil {
+		return 1
+	}
+	return 0
 }
 
 // backup goes through a file, so that a slow client holds no transaction open.

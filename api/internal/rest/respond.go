@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/realm"
 	"github.com/everacre/everacre/store"
 )
 
@@ -135,6 +136,8 @@ func (s *Server) problemFor(r *http.Request, err error) *body.Problem {
 	switch {
 	case errors.Is(err, store.ErrWrite):
 		p = body.Problemf(http.StatusServiceUnavailable, "cannot_save", "the server cannot save at present; /healthz says why")
+	case errors.Is(err, realm.ErrStuck):
+		p = body.Problemf(http.StatusServiceUnavailable, "realm_offline", "the world is stuck at present; /healthz says why")
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		p = body.Problemf(http.StatusServiceUnavailable, "busy", "the server could not answer in time")
 	default:
