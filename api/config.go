@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/everacre/everacre/api/internal/live"
 	"github.com/everacre/everacre/world"
 )
 
@@ -38,6 +39,9 @@ type Config struct {
 	// Crowd is how many entities a view may hold before live zones split: 500 by
 	// default, and without limit if it is negative.
 	Crowd int
+	// SendRate is how many times a second each client is sent to, from 1 to 20. By
+	// default it falls as the realm fills.
+	SendRate int
 	// Migrations run before the world loads, in order, each once.
 	Migrations []Migration
 
@@ -128,6 +132,8 @@ func (c *Config) settle() (err error) {
 		return errors.New("--guest-life cannot be negative")
 	case c.History < 0:
 		return errors.New("--history cannot be negative")
+	case c.SendRate < 0 || c.SendRate > live.MaxSendRate:
+		return fmt.Errorf("--send-rate must be from 1 to %d, or 0 to fall as the realm fills, and not %d", live.MaxSendRate, c.SendRate)
 	case c.AdvertiseUDP != "" && !isHostPort(c.AdvertiseUDP):
 		return fmt.Errorf("--advertise-udp %q is not like example.com:7777 or [2001:db8::1]:7777", c.AdvertiseUDP)
 	case c.AdminToken != strings.TrimSpace(c.AdminToken):

@@ -43,7 +43,8 @@ func (s *Server) Do(ctx context.Context, f func(*world.Tx) error) error {
 func (s *Server) openWorld() (err error) {
 	c := &s.config
 	s.realm, err = realm.Open(realm.Options{
-		Game: c.Game, Crowd: max(cmp.Or(c.Crowd, defaultCrowd), 0), Store: s.store, UDP: s.udp, Metrics: s.metrics, Log: c.Log,
+		Game: c.Game, Crowd: max(cmp.Or(c.Crowd, defaultCrowd), 0), SendRate: c.SendRate,
+		Store: s.store, UDP: s.udp, Metrics: s.metrics, Log: c.Log,
 	})
 	if err != nil {
 		return fmt.Errorf("cannot load the world from %s: %w", c.DB, err)

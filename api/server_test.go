@@ -82,17 +82,19 @@ func TestMistakesNameTheFlagAndLeaveNothing(t *testing.T) {
 	check(t, err)
 	defer udp.Close()
 	for flag, spoil := range map[string]func(*Config){
-		"--http":          func(c *Config) { c.HTTP = tcp.Addr().String() },
-		"--udp":           func(c *Config) { c.UDP = udp.LocalAddr().String() },
-		"--http HOST":     func(c *Config) { c.HTTP = "8080" },
-		"--advertise-udp": func(c *Config) { c.AdvertiseUDP = "example.com" },
-		"--public-url":    func(c *Config) { c.PublicURL = "example.com" },
-		"--allow-origin":  func(c *Config) { c.Origins = []string{"example.com"} },
-		"--trusted-proxy": func(c *Config) { c.Proxies = []string{"10.0.0.0/40"} },
-		"--tls-key":       func(c *Config) { c.TLSCert = "cert.pem" },
-		"--tls-cert":      func(c *Config) { c.TLSCert, c.TLSKey = "none.pem", "none.key" },
-		"--realm":         func(c *Config) { c.Realm = "a/b" },
-		"--realm-secret":  func(c *Config) { c.Gateway, c.AdminToken = "http://"+tcp.Addr().String(), "" },
+		"--http":           func(c *Config) { c.HTTP = tcp.Addr().String() },
+		"--udp":            func(c *Config) { c.UDP = udp.LocalAddr().String() },
+		"--http HOST":      func(c *Config) { c.HTTP = "8080" },
+		"--advertise-udp":  func(c *Config) { c.AdvertiseUDP = "example.com" },
+		"--public-url":     func(c *Config) { c.PublicURL = "example.com" },
+		"--allow-origin":   func(c *Config) { c.Origins = []string{"example.com"} },
+		"--trusted-proxy":  func(c *Config) { c.Proxies = []string{"10.0.0.0/40"} },
+		"--tls-key":        func(c *Config) { c.TLSCert = "cert.pem" },
+		"--tls-cert":       func(c *Config) { c.TLSCert, c.TLSKey = "none.pem", "none.key" },
+		"--send-rate":      func(c *Config) { c.SendRate = 21 },
+		"--send-rate must": func(c *Config) { c.SendRate = -1 },
+		"--realm":          func(c *Config) { c.Realm = "a/b" },
+		"--realm-secret":   func(c *Config) { c.Gateway, c.AdminToken = "http://"+tcp.Addr().String(), "" },
 	} {
 		config := testConfig(t)
 		spoil(&config)

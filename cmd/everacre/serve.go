@@ -53,6 +53,7 @@ type serveCommand struct {
 	UDP           string `default:"127.0.0.1:7777" help:"Where to listen for the live channel."`
 	AdvertiseUDP  string `placeholder:"HOST:PORT" help:"The UDP address given to clients, for a server behind NAT."`
 	Crowd         int    `default:"500" help:"Live zones split when a view holds more entities than this. 0 is never."`
+	SendRate      int    `placeholder:"N" help:"Send to each client N times a second, up to 20. By default the rate falls as the realm fills."`
 	History       int    `default:"100" help:"How many revisions of each map are kept."`
 	Force         bool   `help:"Serve a folder that shares no map with the database."`
 	Realm         string `default:"main" help:"The realm's name."`
@@ -68,7 +69,7 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	config := c.config(out)
 	config.Dir, config.DB, config.Force, config.History = c.Dir, c.DB, c.Force, c.History
 	config.UDP, config.AdvertiseUDP, config.Realm, config.Gateway = c.UDP, c.AdvertiseUDP, c.Realm, c.Gateway
-	config.AcceptGateway = c.AcceptGateway
+	config.AcceptGateway, config.SendRate = c.AcceptGateway, c.SendRate
 	if config.Crowd = c.Crowd; c.Crowd == 0 {
 		config.Crowd = -1
 	}
