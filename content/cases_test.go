@@ -80,6 +80,21 @@ func TestSkippedDraftsAreNamed(t *testing.T) {
 	equal(t, "skipped", found.Skipped, []Skipped{{"_b.json", asDraft}, {"_old/a.tmx", asDraft}, {"c.bak.tmx", asBackup}, {"game/_nd_floor", asDraft}})
 }
 
+func TestAFolderOfNothingButSkippedMapsSaysSo(t *testing.T) {
+	_, problems := readDir(t, caseDir("ldtk-underscore"))
+	equal(t, "problems", len(problems), 1)
+	hasProblem(t, problems, `"p/_Forest" is skipped as a draft`, "rename it")
+	_, problems = readDir(t, files{"A.bak.tmx": dot(0), "_old/m.tmx": dot(0)}.write(t))
+	hasProblem(t, problems, `"_old/m.tmx" is skipped as a draft`)
+	_, problems = readDir(t, files{"rules.txt": "m.tmx", "m.tmx": dot(0)}.write(t))
+	hasProblem(t, problems, `"m.tmx" is skipped as an automapping rule`, "add a Tiled")
+}
+
+func TestAMapWithNoFreeTileIsNamed(t *testing.T) {
+	_, problems := readDir(t, files{"rock.yaml": "legend: {x: wall}\nrows: x"}.write(t))
+	hasProblem(t, problems, `map "rock" has no free tile`)
+}
+
 func TestAnEventIsAWarpOnlyIfItWaitsForThePlayersPosition(t *testing.T) {
 	f := caseFiles(t, "scripted-event")
 	const fare = `name="cond1" value="is variable_set ferry:paid"`

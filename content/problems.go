@@ -44,7 +44,7 @@ func (l *library) gather() []Problem {
 	switch start := l.settings.Start; {
 	case l.only != "" || CountErrors(all) > 0:
 	case !present:
-		all = append(all, noMaps)
+		all = append(all, l.whyNoMaps())
 	case !started:
 		all = append(all, start.Place.Warning(l.links().Suggest(start.Map), "the start is on map %q, which is not in the folder", start.Map))
 	}
@@ -52,3 +52,17 @@ func (l *library) gather() []Problem {
 }
 
 var noMaps = problem.Place{File: "."}.Error("add a Tiled, LDtk or YAML map, or check the folder's path", "the folder holds no maps")
+
+// whyNoMaps explains a folder that gave no map. It names one that was skipped, a
+// draft if there is any, since a server's log does not list them as check does.
+func (l *library) whyNoMaps() Problem {
+	skipped := l.skipped()
+	if len(skipped) == 0 {
+		return noMaps
+	}
+	named, fix := skipped[0], noMaps.Fix
+	if i := slices.IndexFunc(skipped, func(s Skipped) bool { return s.Why == asDraft }); i >= 0 {
+		named, fix = skipped[i], "rename it to publish it"
+	}
+	return problem.Place{File: "."}.Error(fix, "the folder has no map to publish, and %q is skipped as %s", named.Name, named.Why)
+}

@@ -74,7 +74,7 @@ func (c *cutter) start() {
 	if !found {
 		b := c.Layout.Bounds
 		c.Rules.Start, c.Rules.StartRank = patch.Point{X: float64(b.X) + .5, Y: float64(b.Y) + .5}, rankBlocked
-		c.Warn(c.m.Place, "erase some collision", "the map has no free tile to start on")
+		c.Warn(c.m.Place, "erase some collision", "map %q has no free tile to start on", c.Summary.Name)
 	}
 }
 
