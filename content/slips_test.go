@@ -45,6 +45,12 @@ func TestAFrameThatNamesNoTileIsLeftOut(t *testing.T) {
 	equal(t, "frames", definition(t, all["m"], "t").Tiles[0].Animation, []patch.Frame{{Index: 1, Milliseconds: 90}})
 }
 
+func TestAJSONValueOfTheWrongKindIsNamed(t *testing.T) {
+	f := caseFiles(t, "ldtk-layer-offset").with(t, "p.ldtk", `"defaultGridSize": 16`, `"defaultGridSize": "n/a"`)
+	_, problems := readDir(t, f.write(t))
+	hasProblem(t, problems, "p.ldtk:3: this string is the wrong kind of value")
+}
+
 func TestLetterCaseNeverMattersInAChoice(t *testing.T) {
 	write := func(spell func(string) string) files {
 		f := files{

@@ -184,7 +184,11 @@ func (v Value) Get(name string) Value {
 func (v Value) Decode(into any) error {
 	err := json.Unmarshal(v.Raw(), into)
 	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
-		return v.doc.place(v.start+int(mismatch.Offset)-1).Error(resave, "%q cannot hold this %s", mismatch.Field, mismatch.Value)
+		at := v.doc.place(v.start + int(mismatch.Offset) - 1)
+		if mismatch.Field == "" {
+			return at.Error(resave, "this %s is the wrong kind of value here", mismatch.Value)
+		}
+		return at.Error(resave, "%q cannot hold this %s", mismatch.Field, mismatch.Value)
 	}
 	if err != nil {
 		return v.Place().Error(resave, "the JSON cannot be read: %v", err)
