@@ -79,6 +79,7 @@ export function showBans(admin) {
     if (!hasCode(error, "not_gateway")) throw error;
     const { gateway } = await admin.get("/v1/admin/realm");
     const link = element("a", { href: `${gateway}/console` }, "the gateway's console");
+    find("#ban-search").hidden = true;
     list.say("This realm's gateway keeps the bans. See and lift them in ", link, ".");
   }
 

@@ -67,6 +67,7 @@ test("a ban in a realm shows its character at the gateway, and is not shortened 
   const [id] = await guestWith(gateway, "Troll");
   await realm.admin("POST", `/v1/admin/players/${id}/ban`, {});
   const page = await openConsole(t, realm, "#players");
+  await page.waitForSelector("#ban-search", { state: "hidden" });
   await page.locator("#ban-pages a").click();
   await page.waitForURL(`${gateway.url}/console`);
   await shows(await openConsole(t, gateway, ""), "#ban-list li", "Troll");
