@@ -1,7 +1,5 @@
 package world
 
-import "slices"
-
 // attempts lets a part of a hook be undone by itself.
 type attempts struct {
 	current, last uint64 // current is 0 outside any attempt
@@ -32,5 +30,3 @@ func (tx *Tx) attempt(f func() error) (err error) {
 	}()
 	return f()
 }
-
-func shortened[T any](list []T, length int) []T { return slices.Delete(list, length, len(list)) }

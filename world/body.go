@@ -65,8 +65,8 @@ func (w *World) destination(to Place) (*area, error) {
 	if to.Map == "" {
 		return nil, nil
 	}
-	a := w.areas[to.Map]
-	if a == nil || a.terrain == nil {
+	a := w.atlas.published(to.Map)
+	if a == nil {
 		return nil, fmt.Errorf("%w: %q", ErrNoMap, to.Map)
 	}
 	return a, nil
@@ -81,9 +81,9 @@ func (e *Entity) place(a *area, at move.Vec) {
 	case a == nil || !a.instance:
 		s.back = nil
 	case !inInstance && s.placings > 0:
-		s.back = &outside{s.area, s.body.Position}
+		s.back = &outside{areaID(s.area), s.body.Position}
 	}
-	s.area, s.body.Position, s.velocity, s.route = a, at, move.Vec{}, nil
+	s.area, s.body.Position, s.velocity, s.route, s.errand = a, at, move.Vec{}, nil, nil
 	s.placings++
 	e.w.reindex(e)
 }
@@ -140,26 +140,8 @@ func (e *Entity) Steer(velocity Point) {
 		panic("world: a character is steered by its player; use Teleport or SetSpeed")
 	}
 	s := e.edit()
-	s.velocity, s.route = velocity.PerTick().Limit(s.body.Speed), nil
+	s.velocity, s.route, s.errand = velocity.PerTick().Limit(s.body.Speed), nil, nil
 }
-
-// WalkTo sets the entity walking round the walls to a position, at its Speed. If
-// it is too wide to stand there, it walks to where it covers that position. If
-// there is no way, it stops and WalkTo returns false. It panics for a character.
-func (e *Entity) WalkTo(to Point) bool {
-	e.Steer(Point{})
-	if e.area == nil || e.area.terrain == nil {
-		return false
-	}
-	route, found := e.area.paths.Find(e.body, to.Vec())
-	if found {
-		e.route = &route
-	}
-	return found
-}
-
-// Walking reports whether the entity is still on the way that WalkTo found.
-func (e *Entity) Walking() bool { return e.route != nil }
 
 // Pose returns the entity's facing and animation.
 func (e *Entity) Pose() move.Pose { return e.pose }

@@ -46,10 +46,15 @@ type Entity struct {
 	indexedOwner    ID
 	indexedInstance *area
 
-	mind     *mind // nil while it sleeps
-	mark     uint64
-	editedIn uint64 // the attempt that last journalled it
-	unsaved  saving
+	resting     bool // its bytes are in the dormitory, and a game still holds it
+	watchedSlot int32
+	usedAt      int64
+
+	mind      *mind // nil while it sleeps
+	hasErrand bool  // it is in errands.waiting
+	mark      uint64
+	editedIn  uint64 // the attempt that last journalled it
+	unsaved   saving
 }
 
 // state is all of an entity that a hook can change, and so all that is undone.
@@ -63,6 +68,7 @@ type state struct {
 	placings uint32 // counts teleports, even to the same place
 	velocity move.Vec
 	route    *move.Route
+	errand   *move.Vec // where it will walk, once its way has been searched
 
 	owner        ID
 	disowned     bool // it has lost an owner since it was loaded
@@ -76,16 +82,17 @@ type state struct {
 
 // origin is the map object that spawned an entity.
 type origin struct {
-	area   *area
+	area   uint32
 	object string
 	centre move.Vec // where the object was when last seen, even before a restart
 
-	kept    *patch.Entity // the object, once the instance that had it is closed
-	shelved shelving
+	instance string        // the area's name, if it is one
+	kept     *patch.Entity // the object, once that is closed
+	shelved  shelving
 }
 
 type outside struct {
-	area     *area
+	area     uint32 // 0 for nowhere
 	position move.Vec
 }
 
@@ -100,6 +107,9 @@ func (e *Entity) edit() *state {
 
 func (e *Entity) journal() {
 	tx := e.w.current()
+	if e.resting {
+		e.w.unpack(e.id)
+	}
 	switch a := &tx.attempts; {
 	case !e.edited:
 		e.edited, tx.edits = true, append(tx.edits, edit{e, e.state})
@@ -131,26 +141,34 @@ func (e *Entity) Removed() bool { return !e.exists }
 // Object returns the map object that spawned the entity, if there is one.
 func (e *Entity) Object() (patch.Entity, bool) {
 	o := e.origin
-	if o != nil && o.kept != nil {
-		return *o.kept, true
-	}
-	if o == nil || o.area.terrain == nil || o.area.objects[o.object] == nil {
+	if o == nil {
 		return patch.Entity{}, false
 	}
-	return *o.area.objects[o.object], true
+	object := o.kept
+	if a := e.w.atlas.byID[o.area]; a != nil && a.terrain != nil {
+		object = a.objects[o.object]
+	}
+	if object == nil {
+		return patch.Entity{}, false
+	}
+	return *object, true
 }
 
 // Home returns the middle of the map object that spawned the entity, if one did.
 func (e *Entity) Home() (Place, bool) {
-	if e.origin == nil {
+	switch o := e.origin; {
+	case o == nil:
 		return Place{}, false
+	case o.instance != "":
+		return Place{o.instance, o.centre.Point()}, true
+	default:
+		return Place{e.w.atlas.byID[o.area].name, o.centre.Point()}, true
 	}
-	return Place{e.origin.area.name, e.origin.centre.Point()}, true
 }
 
 // Owner returns the character that is sent the entity's Owner components, or
 // nil. A character owns itself.
-func (e *Entity) Owner() *Entity { return e.w.entities[e.ownerID()] }
+func (e *Entity) Owner() *Entity { return e.w.entity(e.ownerID()) }
 
 func (e *Entity) ownerID() ID {
 	switch {
@@ -182,8 +200,8 @@ func (e *Entity) Remove() {
 	if !e.exists {
 		return
 	}
-	for _, item := range slices.Backward(slices.Clone(e.w.owned[e.id])) {
-		if item.area == nil || item.back != nil && item.back.area == nil {
+	for _, item := range slices.Backward(e.w.entities(e.w.directory.owned[e.id])) {
+		if item.area == nil || item.back != nil && item.back.area == 0 {
 			item.Remove()
 		} else {
 			item.SetOwner(nil)
@@ -224,8 +242,15 @@ func (w *World) settle(e *Entity, before *state) {
 		}
 	}
 	if before.area != nil && (before.area != e.area || !e.exists) {
-		w.mayBeVacant(before.area)
+		w.atlas.checkVacancy(before.area)
 	}
+	if e.errand != nil {
+		w.errands.add(e)
+	}
+	if o := e.origin; o != nil && o.instance == "" {
+		w.directory.remember(e)
+	}
+	e.usedAt = w.tick
 	w.markChanged(e)
 	if e.exists != before.exists || e.area != before.area || e.back != before.back || e.owner != before.owner ||
 		limits != oldLimits || !sameComponents(e.components, before.components) {

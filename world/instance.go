@@ -19,13 +19,13 @@ const instanceWait = 60_000 / move.TickMillis
 // unless it came from a bag and has lost its owner.
 func (tx *Tx) OpenInstance(mapName string) (string, error) {
 	w := tx.w
-	source := w.areas[mapName]
-	if source == nil || source.terrain == nil {
+	source := w.atlas.published(mapName)
+	if source == nil {
 		return "", fmt.Errorf("%w: %q", ErrNoMap, mapName)
 	}
 	// A name that starts with "_" is never a published map's. The time keeps one
 	// that a game has saved from meaning another instance after a restart.
-	name := fmt.Sprintf("_%d.%d/%s", tx.Now().UnixMilli()/move.TickMillis, w.lastArea+1, source.data.Name)
+	name := fmt.Sprintf("_%d.%d/%s", tx.Now().UnixMilli()/move.TickMillis, w.atlas.lastID+1, source.data.Name)
 	if err := tx.attempt(func() error { return tx.openInstance(name, source.terrain) }); err != nil {
 		return "", err
 	}
@@ -34,11 +34,11 @@ func (tx *Tx) OpenInstance(mapName string) (string, error) {
 
 func (tx *Tx) openInstance(name string, t *terrain) error {
 	w := tx.w
-	a := w.area(name)
+	a := w.atlas.newArea(name)
 	a.terrain, a.instance, a.openUntil = t, true, w.tick+instanceWait
-	w.instances[a] = true
-	tx.onUndo = append(tx.onUndo, func() { w.dropArea(a) })
-	w.later(func() { w.mayBeVacant(a) })
+	w.atlas.add(a)
+	tx.onUndo = append(tx.onUndo, func() { w.atlas.drop(a) })
+	w.later(func() { w.atlas.checkVacancy(a) })
 	for _, id := range a.data.Rules.Spawns {
 		if object := a.objects[id]; object != nil {
 			if err := tx.spawnObject(a, object); err != nil {
@@ -52,7 +52,7 @@ func (tx *Tx) openInstance(name string, t *terrain) error {
 // CloseInstance ends an instance now, and sends back what came into it.
 func (tx *Tx) CloseInstance(name string) {
 	w := tx.w
-	a := w.areas[name]
+	a := w.atlas.byName[name]
 	if a == nil || !a.instance {
 		return
 	}
@@ -63,23 +63,21 @@ func (tx *Tx) CloseInstance(name string) {
 			e.goBack()
 		}
 	}
-	w.dropArea(a)
-	tx.onUndo = append(tx.onUndo, func() { w.addArea(a) })
-	w.later(a.releaseLoot)
+	w.atlas.drop(a)
+	tx.onUndo = append(tx.onUndo, func() { w.atlas.add(a) })
+	w.later(func() { w.keepOrigins(a) })
 }
 
 // endsWithInstance reports whether an entity in an instance has no place to go back
 // to: it was made there, or came from a bag and is nobody's.
 func (e *Entity) endsWithInstance() bool {
-	return e.back == nil || e.back.area == nil && e.disowned && e.owner == 0
+	return e.back == nil || e.back.area == 0 && e.disowned && e.owner == 0
 }
 
-// releaseLoot keeps what was carried out of a closed instance from holding it in memory.
-func (a *area) releaseLoot() {
-	closed := &area{name: a.name, instance: true}
-	for id, e := range a.spawned {
-		e.origin.area = closed
-		if object := a.objects[id]; object != nil {
+// keepOrigins gives what was carried out of a closed instance a copy of its object.
+func (w *World) keepOrigins(a *area) {
+	for name, id := range a.spawned {
+		if e, object := w.directory.unpacked[id], a.objects[name]; e != nil && object != nil {
 			kept := *object
 			e.origin.kept = &kept
 		}
@@ -88,27 +86,29 @@ func (a *area) releaseLoot() {
 
 // goBack returns an entity from an instance.
 func (e *Entity) goBack() {
-	e.place(e.back.area, e.back.position)
+	e.place(e.w.atlas.byID[e.back.area], e.back.position)
 	if e.player != nil {
 		e.rescue()
 	}
 }
 
-func (w *World) mayBeVacant(a *area) {
-	if a.instance && !slices.Contains(w.vacant, a) {
-		w.vacant = append(w.vacant, a)
+// checkVacancy has an instance closed at the tick's end, if no player is left in it.
+func (at *atlas) checkVacancy(a *area) {
+	if a.instance && !a.mayBeVacant {
+		a.mayBeVacant, at.vacant = true, append(at.vacant, a)
 	}
 }
 
 func (w *World) closeVacant() {
-	candidates := w.vacant
-	w.vacant = nil
+	candidates := w.atlas.vacant
+	w.atlas.vacant = nil
 	for _, a := range candidates {
+		a.mayBeVacant = false
 		switch {
-		case w.areas[a.name] != a || slices.ContainsFunc(a.guests, (*Entity).Online):
+		case w.atlas.byName[a.name] != a || slices.ContainsFunc(a.guests, (*Entity).Online):
 			a.openUntil = 0
 		case w.tick < a.openUntil:
-			w.vacant = append(w.vacant, a)
+			w.atlas.checkVacancy(a)
 		default:
 			w.hook("closing an instance", func(tx *Tx) error { tx.CloseInstance(a.name); return nil })
 		}

@@ -46,7 +46,7 @@ func (m Message[T]) Send(to *Entity, message T) {
 func (m Message[T]) Broadcast(about *Entity, message T) {
 	if about.present() {
 		w, event := about.w, feed.Event{At: about.spot(), Message: m.encode(about.id, message)}
-		w.later(func() { w.out.Events = append(w.out.Events, event) })
+		w.later(func() { w.news.out.Events = append(w.news.out.Events, event) })
 	}
 }
 
@@ -98,18 +98,18 @@ type delivery struct {
 
 // Deliver queues a player's message for the next tick.
 func (w *World) Deliver(from ID, m feed.Message) {
-	if e := w.entities[from]; e != nil && e.player != nil {
-		w.inbox = append(w.inbox, delivery{e, m})
+	if e := w.online(from); e != nil {
+		w.players.inbox = append(w.players.inbox, delivery{e, m})
 	}
 }
 
 func (w *World) deliver() {
-	for _, d := range w.inbox {
+	for _, d := range w.players.inbox {
 		if d.from.present() {
 			w.handle(d.from, d.message)
 		}
 	}
-	w.inbox = emptied(w.inbox)
+	w.players.inbox = emptied(w.players.inbox)
 }
 
 func (w *World) handle(from *Entity, m feed.Message) {

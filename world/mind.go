@@ -15,6 +15,12 @@ const (
 	maxSweep = 64 * move.Unit
 )
 
+// minds are the entities that are awake.
+type minds struct {
+	awake    []*Entity
+	lastMark uint64 // tells apart the marks of each look
+}
+
 // mind is what an entity with a Behavior has while it is awake.
 type mind struct {
 	thinkAt int64
@@ -22,7 +28,7 @@ type mind struct {
 	seen       []*Entity
 	lookedAt   int64
 	lookedFrom move.Vec
-	lookedIn   *area
+	lookedIn   uint32 // an area
 }
 
 func (e *Entity) hasAudience() bool {
@@ -37,21 +43,21 @@ func (w *World) wake(e *Entity) {
 	if b := e.behavior; b != nil && e.mind == nil && (b.Think != nil || b.Sight > 0) && e.hasAudience() {
 		// Those that wake together should not all think in the same tick.
 		e.mind = &mind{thinkAt: w.tick + int64(e.id)%b.thinkTicks()}
-		w.awake = append(w.awake, e)
+		w.minds.awake = append(w.minds.awake, e)
 	}
 }
 
 // act lets the entities that are awake look and think.
 func (w *World) act() {
-	if len(w.awake) == 0 {
+	if len(w.minds.awake) == 0 {
 		return
 	}
-	for _, e := range w.changed {
+	for _, e := range w.news.changed {
 		if a, reach := e.area, w.sweep(e); a != nil && (a.sweptAt != w.tick || reach > a.sweep) {
 			a.sweep, a.sweptAt = reach, w.tick
 		}
 	}
-	for _, e := range w.awake {
+	for _, e := range w.minds.awake {
 		b := e.behavior
 		if b.Sight > 0 {
 			w.lookAround(e)
@@ -61,7 +67,7 @@ func (w *World) act() {
 			_ = w.hookOf("Think of ", e.kind, func(tx *Tx) error { return b.Think(tx, e) })
 		}
 	}
-	w.awake = keep(w.awake, func(e *Entity) bool {
+	w.minds.awake = keep(w.minds.awake, func(e *Entity) bool {
 		if !e.hasAudience() && len(e.mind.seen) == 0 {
 			e.mind = nil
 		}
@@ -74,32 +80,33 @@ func (w *World) lookAround(e *Entity) {
 	m, b, awake := e.mind, e.behavior, e.hasAudience()
 	sight := move.Steps(b.Sight)
 	var lost, found []*Entity
-	w.lastMark++
+	w.minds.lastMark++
 	m.seen = keep(m.seen, func(other *Entity) bool {
 		if !awake || !other.present() || other.area != e.area || !near(e.body.Position, other.body.Position, sight+sightMargin) {
 			lost = append(lost, other)
 			return false
 		}
-		other.mark = w.lastMark
+		other.mark = w.minds.lastMark
 		return true
 	})
 	if awake {
-		moved := m.lookedFrom != e.body.Position || m.lookedIn != e.area
+		moved := m.lookedFrom != e.body.Position || m.lookedIn != e.area.id
 		reach := sight
 		if e.area.sweptAt == w.tick {
 			reach += e.area.sweep
 		}
 		e.area.eachZoneNear(e.body.Position, reach, func(z *zone) {
+			w.unpackZone(z)
 			for i := 0; (moved || z.stirredAt >= m.lookedAt) && i < len(z.entities); i++ {
 				other := z.entities[i]
-				if other != e && other.mark != w.lastMark && w.inSight(e, other, sight) {
+				if other != e && other.mark != w.minds.lastMark && w.inSight(e, other, sight) {
 					found = append(found, other)
 				}
 			}
 		})
-		m.lookedAt, m.lookedFrom, m.lookedIn = w.tick, e.body.Position, e.area
+		m.lookedAt, m.lookedFrom, m.lookedIn = w.tick, e.body.Position, e.area.id
 	} else {
-		m.lookedIn = nil
+		m.lookedIn = 0
 	}
 	for _, other := range lost {
 		if b.OnLose != nil && e.exists {

@@ -5,6 +5,50 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
+const (
+	// stallTicks is the longest gap between two ticks that is not a stall.
+	stallTicks = 4
+
+	// maxCatchUp is the most ticks of movement that are played in one go.
+	maxCatchUp = 200
+)
+
+// movers are the entities that a tick must move.
+type movers struct {
+	list       []*Entity
+	floor      int64 // players' movement before this tick is settled
+	graceUntil int64
+
+	// trailing holds the players who were under way when their record ended, by
+	// the low bits of that tick. It spans more than maxCatchUp.
+	trailing [256][]*Entity
+}
+
+func (ms *movers) add(e *Entity) { e.isMoving, ms.list = true, append(ms.list, e) }
+
+// advance raises the floor, and adds the players whose record now trails by the
+// whole window, to be stopped.
+func (ms *movers) advance(now int64, stalled bool) {
+	if stalled {
+		// What players sent during a stall may be lost, through no fault of theirs.
+		ms.graceUntil = now + feed.Window
+	}
+	oldFloor := ms.floor
+	if now >= ms.graceUntil {
+		ms.floor = now - feed.Window
+	}
+	ms.floor = max(ms.floor, now-maxCatchUp)
+	for tick := max(oldFloor, ms.floor-int64(len(ms.trailing))); tick < ms.floor; tick++ {
+		waiting := &ms.trailing[uint8(tick)]
+		for _, e := range *waiting {
+			if !e.isMoving && e.player != nil && e.motion.tick < ms.floor {
+				ms.add(e)
+			}
+		}
+		*waiting = emptied(*waiting)
+	}
+}
+
 // motion is the record of an entity's movement.
 type motion struct {
 	tick  int64 // at which its body is where it is
@@ -30,10 +74,11 @@ func (w *World) startMotion(e *Entity, from *state) {
 		// While it rested, nothing kept its clock.
 		m, now := e.motion, w.tick
 		if e.player != nil {
-			now = max(m.tick, w.floor)
+			now = max(m.tick, w.movers.floor)
 		}
 		e.body.Rest(now - m.tick)
-		m.tick, e.isMoving, w.moving = now, true, append(w.moving, e)
+		m.tick = now
+		w.movers.add(e)
 	}
 }
 
@@ -105,23 +150,10 @@ func (w *World) step(e *Entity, velocity move.Vec) bool {
 	return true
 }
 
-// stopSilent has the players moved whose record now trails by the whole window.
-func (w *World) stopSilent(oldFloor int64) {
-	for tick := max(oldFloor, w.floor-int64(len(w.trailing))); tick < w.floor; tick++ {
-		waiting := &w.trailing[uint8(tick)]
-		for _, e := range *waiting {
-			if !e.isMoving && e.motion.tick < w.floor {
-				e.isMoving, w.moving = true, append(w.moving, e)
-			}
-		}
-		*waiting = emptied(*waiting)
-	}
-}
-
 func (w *World) moveAll() {
 	// Hooks that fire on the way may add to the list.
-	for i := 0; i < len(w.moving); i++ {
-		switch e := w.moving[i]; {
+	for i := 0; i < len(w.movers.list); i++ {
+		switch e := w.movers.list[i]; {
 		case !e.exists:
 		case e.player != nil:
 			w.confirm(e)
@@ -129,7 +161,7 @@ func (w *World) moveAll() {
 			w.drive(e)
 		}
 	}
-	w.moving = keep(w.moving, func(e *Entity) bool {
+	w.movers.list = keep(w.movers.list, func(e *Entity) bool {
 		m := e.motion
 		switch underWay := m.track.Last().Velocity != (move.Vec{}); {
 		case !e.present():
@@ -139,7 +171,7 @@ func (w *World) moveAll() {
 		default:
 			// Between two reports of its client, a player costs the tick nothing.
 			if e.isMoving = e.player.complete > m.tick; underWay && !e.isMoving {
-				w.trailing[uint8(m.tick)] = append(w.trailing[uint8(m.tick)], e)
+				w.movers.trailing[uint8(m.tick)] = append(w.movers.trailing[uint8(m.tick)], e)
 			}
 		}
 		return e.isMoving

@@ -7,9 +7,26 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
+// players are the characters that are online.
+type players struct {
+	list     []*Entity
+	outdated []*Entity // they have yet to hear that their map changed
+	inbox    []delivery
+}
+
+func (ps *players) add(e *Entity, p *player) {
+	e.player, p.slot, ps.list = p, len(ps.list), append(ps.list, e)
+}
+
+func (ps *players) drop(e *Entity) {
+	slot, last := e.player.slot, ps.list[len(ps.list)-1]
+	ps.list[slot], last.player.slot = last, slot
+	ps.list, e.player = shortened(ps.list, len(ps.list)-1), nil
+}
+
 // player is what a character has while it is online.
 type player struct {
-	slot int // in World.players
+	slot int // in players.list
 
 	queue    []move.Leg // received, and not yet played
 	complete int64      // its record is whole up to this tick
@@ -24,7 +41,7 @@ type player struct {
 
 	view       view
 	inside     []*trigger
-	insideArea *area
+	insideArea uint32
 	pushFrom   int64 // the first tick at which it can push into a warp
 	chatPaidAt int64
 
@@ -32,7 +49,7 @@ type player struct {
 	isNoticed bool
 	isNew     bool
 
-	isOutdated bool // it is in World.outdated
+	isOutdated bool // it is in players.outdated
 }
 
 // claim is where a client says that it is at a tick.
@@ -44,15 +61,14 @@ type claim struct {
 
 // Join brings a character online, and runs the game's join hooks.
 func (w *World) Join(id ID) error {
-	e := w.entities[id]
+	e := w.entity(id)
 	switch {
 	case e == nil || e.account == "" || e.player != nil:
 		return errors.New("there is no such offline character")
-	case e.area.terrain == nil && w.startArea() == nil:
+	case e.area.terrain == nil && w.atlas.start() == nil:
 		return ErrNoMap
 	}
-	e.player = &player{slot: len(w.players), isNew: true, pose: move.Pose{Facing: e.pose.Facing}}
-	w.players = append(w.players, e)
+	w.players.add(e, &player{isNew: true, pose: move.Pose{Facing: e.pose.Facing}})
 	w.hook("placing a player", func(*Tx) error {
 		e.SetPose(e.player.pose) // a lost session may have left it running
 		e.rescue()
@@ -69,8 +85,8 @@ func (w *World) Join(id ID) error {
 
 // Leave runs the game's leave hooks, and takes a character offline.
 func (w *World) Leave(id ID) {
-	e := w.entities[id]
-	if e == nil || e.player == nil {
+	e := w.online(id)
+	if e == nil {
 		return
 	}
 	w.crossAreas(e, nil, Point{})
@@ -79,19 +95,15 @@ func (w *World) Leave(id ID) {
 			w.hook("leave", func(tx *Tx) error { return hook(tx, e) })
 		}
 	}
-	w.mayBeVacant(e.area)
+	w.atlas.checkVacancy(e.area)
 	w.startMotion(e, &e.state)
 	w.halt(e, e.body.Position)
 	w.unseat(e)
 }
 
 func (w *World) unseat(e *Entity) {
-	p, last := e.player, w.players[len(w.players)-1]
-	w.players[p.slot], last.player.slot = last, p.slot
-	w.players[len(w.players)-1] = nil
-	w.players = w.players[:len(w.players)-1]
-	w.listen(&p.view, nil, feed.View{})
-	e.player = nil
+	w.listen(&e.player.view, nil, feed.View{})
+	w.players.drop(e)
 	w.rezone(e)
 	w.markChanged(e)
 }
@@ -99,8 +111,8 @@ func (w *World) unseat(e *Entity) {
 // Input takes what a player's client says of its movement, at a tick of the
 // server's clock. It returns the acknowledgement to send back.
 func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete int64) {
-	e := w.entities[id]
-	if e == nil || e.player == nil {
+	e := w.online(id)
+	if e == nil {
 		return 0, 0
 	}
 	p := e.player
@@ -154,7 +166,7 @@ func (w *World) confirm(e *Entity) {
 			before := e.body
 			w.step(e, p.velocity)
 			w.followStep(e, before, p.velocity)
-		case m.tick < w.floor:
+		case m.tick < w.movers.floor:
 			w.step(e, move.Vec{})
 		default:
 			return
@@ -179,7 +191,7 @@ func (e *Entity) correct(cause feed.Cause) {
 // notice returns what the player will be told at the end of this tick.
 func (e *Entity) notice() *feed.Notice {
 	if !e.player.isNoticed {
-		e.player.isNoticed, e.w.noticed = true, append(e.w.noticed, e)
+		e.player.isNoticed, e.w.news.noticed = true, append(e.w.news.noticed, e)
 	}
 	return &e.player.notice
 }

@@ -4,38 +4,61 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/move"
 )
 
 // Entity returns the entity with an id, or nil. It finds offline characters too.
-func (tx *Tx) Entity(id ID) *Entity { return tx.w.entities[id] }
+func (tx *Tx) Entity(id ID) *Entity { return tx.w.entity(id) }
 
 // Character returns the character with a name, online or not, or nil.
-func (tx *Tx) Character(name string) *Entity { return tx.w.names[tx.w.options.NameKey(name)] }
+func (tx *Tx) Character(name string) *Entity {
+	return tx.w.entity(tx.w.directory.names[tx.w.options.NameKey(name)])
+}
+
+// SearchNames returns the ids of the characters whose names hold some text, online
+// or not, oldest first. It compares as Character does, and reads every name.
+func (tx *Tx) SearchNames(text string) (found []ID) {
+	text = tx.w.options.NameKey(text)
+	for key, id := range tx.w.directory.names {
+		if strings.Contains(key, text) {
+			found = append(found, id)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
 
 // Characters returns an account's characters, oldest first.
-func (tx *Tx) Characters(account string) []*Entity { return sortedByID(tx.w.accounts[account]) }
+func (tx *Tx) Characters(account string) []*Entity {
+	return tx.w.entities(tx.w.directory.accounts[account])
+}
 
 // Players returns the characters that are online.
 func (tx *Tx) Players() []*Entity {
-	return keep(slices.Clone(tx.w.players), func(e *Entity) bool { return e.exists })
+	return keep(slices.Clone(tx.w.players.list), func(e *Entity) bool { return e.exists })
 }
 
 // OwnedBy returns the entities that a character owns, oldest first.
-func (tx *Tx) OwnedBy(character *Entity) []*Entity { return sortedByID(tx.w.owned[character.id]) }
+func (tx *Tx) OwnedBy(character *Entity) []*Entity {
+	return tx.w.entities(tx.w.directory.owned[character.id])
+}
 
 // All returns every entity of the realm, oldest first. In a large realm, it is
 // too slow for each tick.
-func (tx *Tx) All() []*Entity { return slices.SortedFunc(maps.Values(tx.w.entities), byID) }
+func (tx *Tx) All() []*Entity {
+	ids := slices.Collect(maps.Keys(tx.w.directory.unpacked))
+	return tx.w.entities(slices.AppendSeq(ids, maps.Keys(tx.w.dormitory.resting)))
+}
 
 // OnMap returns the entities on a map or in an instance, oldest first. Like Near,
 // it leaves out offline characters and listeners.
 func (tx *Tx) OnMap(name string) (found []*Entity) {
-	if a := tx.w.areas[name]; a != nil {
-		for _, z := range a.zones {
-			found = append(found, z.entities...)
+	if a := tx.w.atlas.byName[name]; a != nil {
+		for _, at := range a.zonesInOrder() {
+			found = append(found, tx.w.unpackZone(a.zones[at])...)
 		}
 	}
 	slices.SortFunc(found, byID)
@@ -44,18 +67,16 @@ func (tx *Tx) OnMap(name string) (found []*Entity) {
 
 func byID(a, b *Entity) int { return cmp.Compare(a.id, b.id) }
 
-func sortedByID(list []*Entity) []*Entity { return slices.SortedFunc(slices.Values(list), byID) }
-
 // Near returns the entities within a radius in tiles of a place, nearest first.
 // A crowd does not narrow it.
 func (tx *Tx) Near(at Place, radius float64) []*Entity {
-	a := tx.w.areas[at.Map]
+	a := tx.w.atlas.byName[at.Map]
 	if a == nil {
 		return nil
 	}
 	var near []*Entity
 	a.eachZoneNear(at.Vec(), move.Steps(radius), func(z *zone) {
-		for _, e := range z.entities {
+		for _, e := range tx.w.unpackZone(z) {
 			if e.Position().Distance(at.Point) <= radius {
 				near = append(near, e)
 			}
@@ -70,7 +91,7 @@ func (tx *Tx) Near(at Place, radius float64) []*Entity {
 // Maps returns the names of the published maps, in order.
 func (tx *Tx) Maps() []string {
 	var names []string
-	for name, a := range tx.w.areas {
+	for name, a := range tx.w.atlas.byName {
 		if a.terrain != nil && !a.instance {
 			names = append(names, name)
 		}
@@ -82,9 +103,9 @@ func (tx *Tx) Maps() []string {
 // Start returns where players arrive on a map. For "", it is where new
 // characters begin.
 func (tx *Tx) Start(mapName string) (Place, bool) {
-	a := tx.w.areas[mapName]
+	a := tx.w.atlas.byName[mapName]
 	if mapName == "" {
-		a = tx.w.startArea()
+		a = tx.w.atlas.start()
 	}
 	if a == nil || a.terrain == nil {
 		return Place{}, false
@@ -95,7 +116,7 @@ func (tx *Tx) Start(mapName string) (Place, bool) {
 // Objects returns a map's objects, the server's own among them. They must not
 // be changed.
 func (tx *Tx) Objects(mapName string) []patch.Entity {
-	if a := tx.w.areas[mapName]; a != nil && a.terrain != nil {
+	if a := tx.w.atlas.published(mapName); a != nil {
 		return a.data.Rules.Objects
 	}
 	return nil
@@ -103,6 +124,6 @@ func (tx *Tx) Objects(mapName string) []patch.Entity {
 
 // Solid reports whether a place is in a wall or outside its map.
 func (tx *Tx) Solid(at Place) bool {
-	a := tx.w.areas[at.Map]
-	return a == nil || a.terrain == nil || a.grid.Solid(at.Vec().Tile())
+	a := tx.w.atlas.published(at.Map)
+	return a == nil || a.grid.Solid(at.Vec().Tile())
 }

@@ -1,6 +1,11 @@
 package world
 
 import (
+	"encoding/binary"
+	"errors"
+	"math"
+
+	"github.com/everacre/everacre/patch/varint"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
@@ -32,6 +37,54 @@ type Record struct {
 	MaxZ     int32
 
 	Components []RawComponent // by rising Name; shared, so never written to
+}
+
+// errDamaged reports bytes that AppendFields did not write.
+var errDamaged = errors.New("the bytes are not an entity's")
+
+// AppendFields appends all of the record but its ID, as it is saved.
+func (r *Record) AppendFields(b []byte) []byte {
+	for _, s := range [...]string{r.Account, r.Name, r.Kind, r.Source, r.Map} {
+		b = varint.AppendBytes(b, s)
+	}
+	var flags uint64
+	if r.Consumed {
+		flags = 1
+	}
+	b = binary.AppendUvarint(b, flags)
+	b = varint.AppendInt32s(b, r.Position.X, r.Position.Y, r.Position.Z)
+	b = append(b, byte(r.Facing[0]), byte(r.Facing[1]), byte(r.Facing[2]), byte(r.Facing[3]))
+	b = binary.AppendUvarint(b, uint64(r.Owner))
+	b = varint.AppendInt32s(b, r.Speed, r.Size, r.MinZ, r.MaxZ)
+	for _, c := range r.Components {
+		b = varint.AppendBytes(varint.AppendBytes(b, c.Name), c.JSON)
+	}
+	return b
+}
+
+// ReadFields reads what AppendFields wrote. The components' JSON is not copied.
+func (r *Record) ReadFields(b []byte) error {
+	f := varint.Reader{Rest: b}
+	for _, s := range [...]*string{&r.Account, &r.Name, &r.Kind, &r.Source, &r.Map} {
+		*s = string(f.Bytes())
+	}
+	r.Consumed = f.UpTo(math.MaxUint64)&1 != 0
+	r.Position = move.Vec{X: f.Int32(), Y: f.Int32(), Z: f.Int32()}
+	for i, b := range f.Take(len(r.Facing)) {
+		r.Facing[i] = int8(b)
+	}
+	r.Owner = ID(f.UpTo(math.MaxUint64))
+	r.Speed, r.Size, r.MinZ, r.MaxZ = f.Int32(), f.Int32(), f.Int32(), f.Int32()
+	var room [8]RawComponent
+	components := room[:0]
+	for len(f.Rest) > 0 {
+		components = append(components, RawComponent{Name: string(f.Bytes()), JSON: f.Bytes()})
+	}
+	r.Components = append([]RawComponent(nil), components...)
+	if f.Failed {
+		return errDamaged
+	}
+	return nil
 }
 
 // RawComponent is a component as JSON, whether or not this build declares it.

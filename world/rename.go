@@ -1,6 +1,10 @@
 package world
 
-import "slices"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // A Renaming gives some maps new names at once, so names may swap or shift.
 type Renaming struct {
@@ -17,26 +21,27 @@ type Renaming struct {
 // The next Changes hold the entities under the new names, and the renaming's
 // number. Until those are saved, a world that is loaded needs the renaming again.
 func (w *World) RenameMaps(r Renaming, published []*MapData) {
-	w.renaming = r.Number
+	w.ledger.renaming = r.Number
+	w.unpackRenamed(r.Names)
 	renamed, strays := w.renameAreas(r.Names)
-	for _, e := range w.entities {
+	for _, e := range slices.SortedFunc(maps.Values(w.directory.unpacked), byID) {
 		if a := strays[e.area]; a != nil {
 			e.area = a
 			w.reindex(e)
 			w.markChanged(e)
 		}
-		if renamed[e.area] || e.back != nil && renamed[e.back.area] {
+		if renamed[e.area] || e.back != nil && renamed[w.atlas.byID[e.back.area]] {
 			w.markUnsaved(e, saveAll)
 		}
 	}
 	var unpublished []string
 	for a := range renamed {
-		for _, e := range a.spawned {
-			w.markUnsaved(e, saveAll)
+		for _, id := range a.spawned {
+			w.markUnsaved(w.spawnedBy(id), saveAll)
 		}
 		for _, shelved := range a.shelf {
-			for _, e := range shelved {
-				w.markUnsaved(e, saveAll)
+			for _, id := range shelved {
+				w.markUnsaved(w.spawnedBy(id), saveAll)
 			}
 		}
 		if a.terrain != nil {
@@ -56,15 +61,32 @@ func (w *World) RenameMaps(r Renaming, published []*MapData) {
 	}
 }
 
+// unpackRenamed unpacks the entities whose bytes hold a name that is about to
+// change its meaning.
+func (w *World) unpackRenamed(names map[string]string) {
+	changing := map[string]bool{}
+	for from, to := range names {
+		changing[from], changing[to] = true, true
+	}
+	var ids []ID
+	for id := range w.dormitory.resting {
+		r, _ := w.dormitory.read(id)
+		if source, _, _ := strings.Cut(r.Source, sourceSeparator); changing[r.Map] || changing[source] {
+			ids = append(ids, id)
+		}
+	}
+	w.entities(ids)
+}
+
 // renameAreas returns the areas that it renamed, and which of them replaces each
 // stray: an area that had a new name already, since a game's migration put
 // entities on a map that did not exist.
 func (w *World) renameAreas(names map[string]string) (renamed map[*area]bool, strays map[*area]*area) {
 	renamed, strays = map[*area]bool{}, map[*area]*area{}
-	for _, a := range w.areas {
+	for _, a := range w.atlas.byName {
 		if _, ok := names[a.name]; ok {
 			renamed[a] = true
-			delete(w.areas, a.name)
+			delete(w.atlas.byName, a.name)
 		}
 		// An instance keeps its own name, and shows its map's.
 		if a.terrain != nil && names[a.data.Name] != "" {
@@ -75,10 +97,10 @@ func (w *World) renameAreas(names map[string]string) (renamed map[*area]bool, st
 	}
 	for a := range renamed {
 		a.name = names[a.name]
-		if stray := w.areas[a.name]; stray != nil {
+		if stray := w.atlas.byName[a.name]; stray != nil {
 			strays[stray] = a
 		}
-		w.areas[a.name] = a
+		w.atlas.byName[a.name] = a
 	}
 	return renamed, strays
 }

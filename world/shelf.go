@@ -18,8 +18,11 @@ type shelving struct {
 
 // shelve takes an object's entity, or the mark that it was spawned, out of play.
 func (w *World) shelve(a *area, object string) {
-	e := a.spawned[object]
+	e := w.spawnedBy(a.spawned[object])
 	delete(a.spawned, object)
+	if e == nil {
+		return
+	}
 	e.origin.shelved = shelving{a.data.Revision, e.exists}
 	if e.exists {
 		// It comes back at rest, and not in an instance that has closed meanwhile.
@@ -33,35 +36,42 @@ func (w *World) shelve(a *area, object string) {
 		w.hook("removing a spawn", func(*Tx) error { e.Remove(); return nil })
 	}
 	if a.data.Oldest == 0 || a.instance {
-		e.origin = nil
-	} else {
-		a.putOnShelf(e)
+		w.forgetOrigin(e)
+		return
 	}
+	a.putOnShelf(e)
+	w.markUnsaved(e, saveAll)
+}
+
+// forgetOrigin has a removed entity deleted like any other.
+func (w *World) forgetOrigin(e *Entity) {
+	e.origin = nil
+	w.directory.remember(e)
 	w.markUnsaved(e, saveAll)
 }
 
 func (a *area) putOnShelf(e *Entity) {
 	if a.shelf == nil {
-		a.shelf = map[string][]*Entity{}
+		a.shelf = map[string][]ID{}
 	}
-	a.shelf[e.origin.object] = append(a.shelf[e.origin.object], e)
+	a.shelf[e.origin.object] = append(a.shelf[e.origin.object], e.id)
 }
 
 // unshelve gives an object that has returned the entity that it had, if there is one.
 func (w *World) unshelve(a *area, object *patch.Entity) {
-	list := a.shelf[object.ID]
-	i := slices.IndexFunc(list, func(e *Entity) bool { return e.origin.shelved.existed && e.isFrom(object) })
+	list, removed := a.shelf[object.ID], w.directory.removed
+	i := slices.IndexFunc(list, func(id ID) bool { return removed[id].origin.shelved.existed && removed[id].isFrom(object) })
 	if i < 0 {
-		i = slices.IndexFunc(list, func(e *Entity) bool { return !e.origin.shelved.existed })
+		i = slices.IndexFunc(list, func(id ID) bool { return !removed[id].origin.shelved.existed })
 	}
 	if i < 0 {
 		return
 	}
-	e := list[i]
+	e := removed[list[i]]
 	existed := e.origin.shelved.existed
-	a.shelf[object.ID], a.spawned[object.ID], e.origin.shelved = slices.Delete(list, i, i+1), e, shelving{}
+	a.shelf[object.ID], a.spawned[object.ID], e.origin.shelved = slices.Delete(list, i, i+1), e.id, shelving{}
 	w.markUnsaved(e, saveAll)
-	if e.owner != 0 && w.entities[e.owner] == nil {
+	if e.owner != 0 && w.entity(e.owner) == nil {
 		// Its owner was deleted meanwhile, and a bag goes with its owner.
 		e.owner, existed = 0, existed && e.area != nil
 	}
@@ -78,12 +88,12 @@ func (w *World) unshelve(a *area, object *patch.Entity) {
 // pruneShelf deletes the entities that no kept revision can bring back.
 func (w *World) pruneShelf(a *area) {
 	for _, object := range slices.Sorted(maps.Keys(a.shelf)) {
-		a.shelf[object] = keep(a.shelf[object], func(e *Entity) bool {
+		a.shelf[object] = keep(a.shelf[object], func(id ID) bool {
+			e := w.directory.removed[id]
 			if e.origin.shelved.revision >= a.data.Oldest {
 				return true
 			}
-			e.origin = nil
-			w.markUnsaved(e, saveAll)
+			w.forgetOrigin(e)
 			return false
 		})
 		if len(a.shelf[object]) == 0 {

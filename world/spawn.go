@@ -3,13 +3,10 @@ package world
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/move"
 )
 
@@ -65,7 +62,7 @@ func (tx *Tx) CreateCharacter(account, name string) (*Entity, error) {
 			return nil, err
 		}
 	}
-	for n := tx.w.nextID; name == ""; n++ {
+	for n := tx.w.directory.nextID; name == ""; n++ {
 		if guest := fmt.Sprint("Guest ", n); tx.Character(guest) == nil {
 			name = guest
 		}
@@ -73,7 +70,7 @@ func (tx *Tx) CreateCharacter(account, name string) (*Entity, error) {
 	if tx.Character(name) != nil {
 		return nil, ErrNameTaken
 	}
-	a := tx.w.startArea()
+	a := tx.w.atlas.start()
 	if a == nil {
 		return nil, fmt.Errorf("%w: none is published yet", ErrNoMap)
 	}
@@ -91,8 +88,8 @@ func cleanName(name string) (string, error) {
 // bear brings a new entity into the world.
 func (tx *Tx) bear(e *Entity, a *area, at move.Vec) (*Entity, error) {
 	w := tx.w
-	e.w, e.id = w, w.nextID
-	w.nextID++
+	e.w, e.id = w, w.directory.nextID
+	w.directory.nextID++
 	if e.behavior == nil {
 		e.behavior = w.game.behaviors[e.kind]
 	}
@@ -109,76 +106,4 @@ func (tx *Tx) bear(e *Entity, a *area, at move.Vec) (*Entity, error) {
 		return nil, err
 	}
 	return e, nil
-}
-
-// spawnObjects gives each of an area's spawning objects its one entity, and
-// shelves the entities of objects that are gone.
-func (w *World) spawnObjects(a *area) {
-	wanted := map[string]bool{}
-	for _, id := range a.data.Rules.Spawns {
-		if object := a.objects[id]; object != nil {
-			wanted[id] = true
-			w.followObject(a, object)
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(a.spawned)) {
-		if !wanted[id] {
-			w.shelve(a, id)
-		}
-	}
-	w.pruneShelf(a)
-}
-
-// followObject makes an object's entity agree with it.
-func (w *World) followObject(a *area, object *patch.Entity) {
-	if e := a.spawned[object.ID]; e != nil && e.exists && !e.isFrom(object) {
-		w.shelve(a, object.ID)
-	}
-	if a.spawned[object.ID] == nil {
-		w.unshelve(a, object)
-	}
-	e := a.spawned[object.ID]
-	if e == nil {
-		w.hook("spawn of "+object.Type, func(tx *Tx) error { return tx.spawnObject(a, object) })
-		return
-	}
-	if secret := a.isSecret(object); e.secret != secret {
-		e.secret = secret
-		w.markChanged(e)
-	}
-	if e.exists && e.origin.centre != centre(object) {
-		e.origin.centre = centre(object)
-		w.markUnsaved(e, saveAll)
-		if e.area == a {
-			w.hook("moving a spawn", func(*Tx) error { e.place(a, e.origin.centre); return nil })
-		}
-	}
-}
-
-func (e *Entity) isFrom(object *patch.Entity) bool {
-	return e.kind == object.Type && e.name == object.Name
-}
-
-// isSecret reports whether an object is the server's, by its name or its layer's.
-func (t *terrain) isSecret(object *patch.Entity) bool {
-	return isSecretName(object.Name) || t.unseen[object.ID]
-}
-
-func isSecretName(name string) bool { return strings.HasPrefix(name, "_") }
-
-func (tx *Tx) spawnObject(a *area, object *patch.Entity) error {
-	if object.Type == PlayerKind || len(object.Type) > maxLabel || len(object.Name) > maxLabel {
-		return fmt.Errorf("object %s of %s cannot spawn: its type is %q, or its type or name is over %d bytes", object.ID, a.name, PlayerKind, maxLabel)
-	}
-	from := &origin{area: a, object: object.ID, centre: centre(object)}
-	e, err := tx.bear(&Entity{kind: object.Type, name: object.Name, origin: from, secret: a.isSecret(object)}, a, from.centre)
-	if err == nil {
-		tx.w.later(func() { a.spawned[object.ID] = e })
-	}
-	return err
-}
-
-// centre returns the middle of an object.
-func centre(o *patch.Entity) move.Vec {
-	return Point{X: o.X, Y: o.Y}.Add(turned(Point{X: o.Width / 2, Y: o.Height / 2}, o.Rotation)).Vec()
 }

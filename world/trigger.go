@@ -17,6 +17,13 @@ type trigger struct {
 	roomFor map[int32]bool // of a warp, by the size of a body
 }
 
+// tracer is memory that is used again for each step that is followed.
+type tracer struct {
+	inside []*trigger
+	points []Point
+	cuts   []float64
+}
+
 func (t *trigger) contains(p Point) bool { return t.box.touches(box{p, p}) && contains(t.shape, p) }
 
 func (t *terrain) indexTriggers(areas bool) {
@@ -109,9 +116,9 @@ func (w *World) followStep(e *Entity, before move.Body, velocity move.Vec) {
 // pointsPassed returns a point in each stretch of a step that lies between the
 // outlines of triggers, and last the step's end. They are valid until the next call.
 func (w *World) pointsPassed(t *terrain, body move.Body, velocity, moved move.Vec) []Point {
-	points, from := w.passedPoints[:0], body.Position.Point()
+	points, from := w.tracer.points[:0], body.Position.Point()
 	straightTo := func(end move.Vec) {
-		to, cuts := end.Point(), append(w.cuts[:0], 0)
+		to, cuts := end.Point(), append(w.tracer.cuts[:0], 0)
 		t.eachTrigger(box{from, from}.with(to), func(tr *trigger) { cuts = appendCuts(cuts, tr.shape, from, to) })
 		slices.Sort(cuts)
 		cuts = append(cuts, 1)
@@ -121,14 +128,14 @@ func (w *World) pointsPassed(t *terrain, body move.Body, velocity, moved move.Ve
 				points = append(points, from.Add(to.Sub(from).Scale((cuts[i-1]+cuts[i])/2)))
 			}
 		}
-		points, from, w.cuts = append(points, to), to, cuts
+		points, from, w.tracer.cuts = append(points, to), to, cuts
 	}
 	if moved == velocity {
 		straightTo(body.Position.Add(moved))
 	} else {
 		body.Trace(&t.grid, velocity, straightTo) // it slid along a wall
 	}
-	w.passedPoints = points
+	w.tracer.points = points
 	return points
 }
 
@@ -139,7 +146,7 @@ func (w *World) crossAreas(e *Entity, a *area, at Point) {
 		return
 	}
 	p := e.player
-	now := w.inside[:0]
+	now := w.tracer.inside[:0]
 	if a != nil {
 		for _, t := range a.triggersAt(at) {
 			if t.warp == nil && t.contains(at) {
@@ -147,12 +154,12 @@ func (w *World) crossAreas(e *Entity, a *area, at Point) {
 			}
 		}
 	}
-	w.inside = now
-	before, sameMap := p.inside, p.insideArea == a
+	w.tracer.inside = now
+	before, sameMap := p.inside, p.insideArea == areaID(a)
 	if sameMap && slices.Equal(before, now) {
 		return
 	}
-	p.inside, p.insideArea = slices.Clone(now), a
+	p.inside, p.insideArea = slices.Clone(now), areaID(a)
 	run := func(name string, hooks []func(*Tx, *Entity, patch.Entity) error, these, others []*trigger) {
 		for _, t := range these {
 			if sameMap && slices.ContainsFunc(others, func(o *trigger) bool { return o.shape.ID == t.shape.ID }) {

@@ -101,6 +101,9 @@ func (w *World) later(f func()) {
 	tx.onCommit = append(tx.onCommit, f)
 }
 
+// faults are by the name of their hook.
+type faults map[string]*fault
+
 // fault counts the failures of one hook, so that it fills no log.
 type fault struct {
 	quietUntil int64
@@ -145,8 +148,8 @@ func (tx *Tx) Rand() *rand.Rand { return tx.w.random }
 // AfterSave runs a hook once the changes made so far are on disk, and asks for
 // them to be written at once. It panics if 100,000 are waiting already.
 func (tx *Tx) AfterSave(hook func(*Tx) error) {
-	if len(tx.w.afterSave) >= maxAfterSave {
+	if len(tx.w.ledger.afterSave) >= maxAfterSave {
 		panic(fmt.Sprintf("world: %d hooks are waiting for a save already", maxAfterSave))
 	}
-	tx.w.later(func() { tx.w.afterSave = append(tx.w.afterSave, hook) })
+	tx.w.later(func() { tx.w.ledger.afterSave = append(tx.w.ledger.afterSave, hook) })
 }

@@ -23,7 +23,6 @@ const (
 
 // view is what a player listens to.
 type view struct {
-	area  *area
 	wide  feed.View // what it would be with no crowd, which keeps NPCs awake
 	sight feed.Sight
 
@@ -63,13 +62,14 @@ func (e *Entity) sightAt(level uint8) int32 {
 // look brings a player's view up to date, and tells it of any change.
 func (w *World) look(e *Entity) {
 	v := &e.player.view
-	if v.area != e.area {
+	arrived := v.wide.Area != e.area.id
+	w.listen(v, e.area, span(e, 0, v.wide))
+	if arrived {
 		for v.level = 0; v.level+1 < feed.Levels && w.crowded(e, span(e, v.level, feed.View{})); {
 			v.level++
 		}
 		v.promised = v.level
 	}
-	w.listen(v, e.area, span(e, 0, v.wide))
 	sight := v.sight
 	sight.View, sight.Distance = v.wide, e.sightAt(v.promised)
 	if v.level > 0 {
@@ -101,19 +101,20 @@ func (w *World) listen(v *view, a *area, wide feed.View) {
 		}
 		z := a.zone(zoneAt(added.X, added.Y))
 		if z.listeners++; z.listeners == 1 {
-			for _, e := range z.entities {
+			for _, e := range w.unpackZone(z) {
 				w.wake(e)
 			}
 		}
 	}
+	left := w.atlas.byID[v.wide.Area] // nil for an instance that has closed
 	for dropped := range v.wide.Zones {
-		if !wide.Has(dropped.Spot) {
-			z := v.area.zones[zoneAt(dropped.X, dropped.Y)]
+		if left != nil && !wide.Has(dropped.Spot) {
+			z := left.zones[zoneAt(dropped.X, dropped.Y)]
 			z.listeners--
 			z.dropIfUnused()
 		}
 	}
-	v.area, v.wide = a, wide
+	v.wide = wide
 }
 
 // countCrowds narrows and widens the views of this tick's share of the players.
@@ -121,11 +122,11 @@ func (w *World) countCrowds() {
 	if w.options.Crowd == 0 {
 		return
 	}
-	for i := int(w.tick % crowdTicks); i < len(w.players); i += crowdTicks {
-		e := w.players[i]
+	for i := int(w.tick % crowdTicks); i < len(w.players.list); i += crowdTicks {
+		e := w.players.list[i]
 		v := &e.player.view
 		switch {
-		case !e.exists || v.area != e.area:
+		case !e.exists || v.wide.Area != e.area.id:
 			continue
 		case v.promised > v.level:
 			v.level = v.promised

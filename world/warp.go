@@ -129,7 +129,7 @@ func (t *terrain) placesIn(b box, body *move.Body) iter.Seq[move.Vec] {
 
 // takeWarp reports whether a warp leads anywhere, and if so sends a player there.
 func (w *World) takeWarp(e *Entity, warp *Warp) bool {
-	to := w.areas[warp.Map]
+	to := w.atlas.byName[warp.Map]
 	if warp.Map == e.area.data.Name {
 		to = e.area // an instance's warps within its map stay in it
 	}
@@ -171,7 +171,7 @@ func (w *World) crossEdge(e *Entity, velocity move.Vec) {
 		return
 	}
 	for _, n := range e.area.data.Rules.Neighbours {
-		to, there := w.areas[n.Map], beyond.Sub(pointOf(n.Origin).Vec())
+		to, there := w.atlas.byName[n.Map], beyond.Sub(pointOf(n.Origin).Vec())
 		if to != nil && to.terrain != nil && !to.grid.Solid(there.Tile()) {
 			w.exit(e, to, there)
 			return

@@ -14,7 +14,6 @@ package world
 import (
 	"log/slog"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
@@ -29,14 +28,6 @@ type Place struct {
 	Map string `json:"map"`
 	Point
 }
-
-const (
-	// stallTicks is the longest gap between two ticks that is not a stall.
-	stallTicks = 4
-
-	// maxCatchUp is the most ticks of movement that are played in one go.
-	maxCatchUp = 200
-)
 
 // Options are the settings of a World.
 type Options struct {
@@ -67,53 +58,23 @@ type World struct {
 	game    *Game
 	options Options
 	random  *rand.Rand
-	tx      Tx
-	faults  map[string]*fault
+	tick    int64
 
-	tick       int64
-	floor      int64 // players' movement before this tick is settled
-	graceUntil int64
-	clock      clock
-
-	areas     map[string]*area
-	areasByID map[uint32]*area
-	lastArea  uint32
-	vacant    []*area // instances that may have no player left
-	instances map[*area]bool
-	renaming  uint64 // the last one's number
-
-	nextID   ID
-	entities map[ID]*Entity
-	accounts map[string][]*Entity
-	names    map[string]*Entity
-	owned    map[ID][]*Entity
-
-	// An entity is in none of these lists while it is at rest, so it costs a
-	// tick nothing.
-	players []*Entity
-	moving  []*Entity
-	awake   []*Entity
-	changed []*Entity
-	noticed []*Entity
-	unsaved []*Entity
-
-	outdated []*Entity // players who have yet to hear that their map changed
-
-	// trailing holds the players who were under way when their record ended, by
-	// the low bits of that tick. It spans more than maxCatchUp.
-	trailing [256][]*Entity
-
-	inbox    []delivery
-	out      feed.Tick
-	handles  handles
-	lastMark uint64
-
-	// Reused while a player's step is followed.
-	inside       []*trigger
-	passedPoints []Point
-	cuts         []float64
-
-	afterSave, afterThisSave []func(*Tx) error
+	// Each job has its own state. An entity that is at rest is in none of their
+	// lists, so it costs a tick nothing.
+	tx        Tx
+	faults    faults
+	clock     clock
+	atlas     atlas
+	directory directory
+	dormitory dormitory
+	players   players
+	movers    movers
+	errands   errands
+	tracer    tracer
+	minds     minds
+	news      news
+	ledger    ledger
 }
 
 // New returns an empty world that plays a game, which may be nil. The game must
@@ -135,10 +96,9 @@ func New(game *Game, options Options) *World {
 		options.Watch = func(_, _ string) {}
 	}
 	w := &World{
-		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), faults: map[string]*fault{},
-		tick: options.Tick, floor: options.Tick - feed.Window, nextID: 1,
-		areas: map[string]*area{}, areasByID: map[uint32]*area{}, entities: map[ID]*Entity{}, accounts: map[string][]*Entity{},
-		instances: map[*area]bool{}, names: map[string]*Entity{}, owned: map[ID][]*Entity{},
+		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), tick: options.Tick,
+		faults: faults{}, atlas: newAtlas(), directory: newDirectory(), dormitory: newDormitory(),
+		movers: movers{floor: options.Tick - feed.Window},
 	}
 	w.tx.w = w
 	return w
@@ -148,18 +108,10 @@ func New(game *Game, options Options) *World {
 // calls publish, if not nil, with what clients must be told. That value is
 // valid only during the call, in which the world must not be changed.
 func (w *World) Tick(now int64, publish func(*feed.Tick)) {
-	if now-w.tick > stallTicks {
-		// What players sent during a stall may be lost, through no fault of theirs.
-		w.graceUntil = now + feed.Window
-	}
+	stalled := now-w.tick > stallTicks
 	w.tick = max(now, w.tick)
-	oldFloor := w.floor
-	if w.tick >= w.graceUntil {
-		w.floor = w.tick - feed.Window
-	}
-	w.floor = max(w.floor, w.tick-maxCatchUp)
-
-	w.stopSilent(oldFloor)
+	w.movers.advance(w.tick, stalled)
+	w.runErrands()
 	w.tellOutdated()
 	w.moveAll()
 	w.deliver()
@@ -169,34 +121,5 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	}
 	w.closeVacant()
 	w.publish(publish)
-}
-
-// keep returns the entities of a list for which f is true, in the list's own
-// storage.
-func keep(list []*Entity, f func(*Entity) bool) []*Entity {
-	kept := list[:0]
-	for _, e := range list {
-		if f(e) {
-			kept = append(kept, e)
-		}
-	}
-	clear(list[len(kept):])
-	return kept
-}
-
-// without takes an entity from a list whose order does not matter. It is quickest
-// for the last, so empty a list backward.
-func without(list []*Entity, gone *Entity) []*Entity {
-	for i, e := range slices.Backward(list) {
-		if last := len(list) - 1; e == gone {
-			list[i], list[last] = list[last], nil
-			return list[:last]
-		}
-	}
-	return list
-}
-
-func emptied[T any](list []T) []T {
-	clear(list)
-	return list[:0]
+	w.restSome()
 }

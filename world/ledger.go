@@ -19,9 +19,50 @@ const (
 // Record.Source. No file name holds it. A shelved entity's shelving comes last.
 const sourceSeparator = "\x00"
 
+// ledger is what has yet to be saved, and who waits for that.
+type ledger struct {
+	unsaved  []*Entity
+	renaming uint64 // the last one's number
+
+	afterSave, afterThisSave []func(*Tx) error
+}
+
 // Load adds a saved entity, at rest. Load all before the first map or tick, and
 // then call SetNextID.
 func (w *World) Load(r Record) {
+	w.SetNextID(r.ID + 1)
+	if r.Source != "" || r.Consumed {
+		w.loadSpawned(w.entityOf(r))
+		return
+	}
+	w.dormitory.put(&r, unsavedState{})
+	w.directory.changeOwner(r.ID, 0, r.Owner)
+	if r.Account != "" {
+		w.directory.addCharacter(r.ID, r.Account, w.options.NameKey(r.Name))
+	} else if r.Map != "" {
+		z := w.atlas.named(r.Map).zone(zoneAt(r.Position.Tile()))
+		if z.resting = append(z.resting, r.ID); z.listeners > 0 {
+			w.unpackZone(z)
+		}
+	}
+}
+
+// loadSpawned adds an entity that its map object will soon look at.
+func (w *World) loadSpawned(e *Entity) {
+	switch o := e.origin; {
+	case o == nil:
+	case o.shelved.revision != 0:
+		w.atlas.byID[o.area].putOnShelf(e)
+	default:
+		w.atlas.byID[o.area].spawned[o.object], e.secret = e.id, isSecretName(e.name)
+	}
+	w.directory.remember(e)
+	w.reindex(e)
+	e.assumeTold()
+}
+
+// entityOf returns a saved entity, which is in no index yet.
+func (w *World) entityOf(r Record) *Entity {
 	e := &Entity{w: w, id: r.ID, account: r.Account, name: r.Name, kind: r.Kind, stored: true, behavior: w.game.behaviors[r.Kind]}
 	e.state = state{
 		exists: !r.Consumed, placings: 1, owner: r.Owner, components: r.Components, pose: move.Pose{Facing: r.Facing},
@@ -29,45 +70,33 @@ func (w *World) Load(r Record) {
 	}
 	// To a character, no map is like one that is withdrawn.
 	if r.Map != "" || r.Account != "" {
-		e.area = w.area(r.Map)
+		e.area = w.atlas.named(r.Map)
 	}
 	e.origin = w.originOf(r)
-	switch o := e.origin; {
-	case o == nil:
-	case o.shelved.revision != 0:
-		o.area.putOnShelf(e)
-	default:
-		o.area.spawned[o.object], e.secret = e, isSecretName(e.name)
-	}
-	w.reindex(e)
-	e.told.owner, e.told.components = e.ownerID(), e.components
-	if e.shown() {
-		e.told.spot = e.spot()
-	}
-	w.SetNextID(r.ID + 1)
+	return e
 }
 
 // SetNextID keeps new entities from having an id below next.
-func (w *World) SetNextID(next ID) { w.nextID = max(w.nextID, next) }
+func (w *World) SetNextID(next ID) { w.directory.nextID = max(w.directory.nextID, next) }
 
 func (w *World) markUnsaved(e *Entity, what saving) {
 	if e.unsaved >= what || e.transient {
 		return
 	}
 	if e.unsaved == 0 {
-		w.unsaved = append(w.unsaved, e)
+		w.ledger.unsaved = append(w.ledger.unsaved, e)
 	}
 	e.unsaved = what
 }
 
 // SaveWanted reports whether a hook waits for the next save.
-func (w *World) SaveWanted() bool { return len(w.afterSave) > 0 }
+func (w *World) SaveWanted() bool { return len(w.ledger.afterSave) > 0 }
 
 // Changes returns all that changed since the last call, which shares nothing
 // that the world writes to. Call Saved once it is on disk, before calling again.
 func (w *World) Changes() Changes {
-	c := Changes{NextID: w.nextID, Renaming: w.renaming, Moved: make([]Placement, 0, len(w.unsaved))}
-	for _, e := range w.unsaved {
+	c := Changes{NextID: w.directory.nextID, Renaming: w.ledger.renaming, Moved: make([]Placement, 0, len(w.ledger.unsaved))}
+	for _, e := range w.ledger.unsaved {
 		inInstance := e.area != nil && e.area.instance
 		gone := !e.exists || inInstance && e.endsWithInstance()
 		switch {
@@ -92,26 +121,26 @@ func (w *World) Changes() Changes {
 		e.stored = e.stored || len(c.Saved) > 0 && c.Saved[len(c.Saved)-1].ID == e.id
 		e.unsaved = 0
 	}
-	w.unsaved = emptied(w.unsaved)
+	w.ledger.unsaved = emptied(w.ledger.unsaved)
 	c.Clock, w.clock.unsaved = w.clock.unsaved, 0
-	w.afterThisSave, w.afterSave = append(w.afterThisSave, w.afterSave...), emptied(w.afterSave)
+	w.ledger.afterThisSave, w.ledger.afterSave = append(w.ledger.afterThisSave, w.ledger.afterSave...), emptied(w.ledger.afterSave)
 	return c
 }
 
 // Saved runs the hooks that waited for the last Changes to be on disk.
 func (w *World) Saved() {
-	for _, hook := range w.afterThisSave {
+	for _, hook := range w.ledger.afterThisSave {
 		w.hook("AfterSave", hook)
 	}
-	w.afterThisSave = emptied(w.afterThisSave)
+	w.ledger.afterThisSave = emptied(w.ledger.afterThisSave)
 }
 
 func (e *Entity) source() string {
 	o := e.origin
-	if o == nil || o.area.instance {
+	if o == nil || o.instance != "" {
 		return ""
 	}
-	source := o.area.name + sourceSeparator + o.object + sourceSeparator + fmt.Sprint(o.centre.X, o.centre.Y)
+	source := e.w.atlas.byID[o.area].name + sourceSeparator + o.object + sourceSeparator + fmt.Sprint(o.centre.X, o.centre.Y)
 	if o.shelved.revision != 0 {
 		source += fmt.Sprintf(" %d %t", o.shelved.revision, o.shelved.existed)
 	}
@@ -124,7 +153,7 @@ func (w *World) originOf(r Record) *origin {
 	if !ok {
 		return nil
 	}
-	o := &origin{area: w.area(mapName), object: object}
+	o := &origin{area: w.atlas.named(mapName).id, object: object}
 	if i := strings.LastIndex(object, sourceSeparator); i >= 0 {
 		o.object = object[:i]
 		// Without the first two, the object seems to have moved. Most lack the others.
@@ -136,7 +165,7 @@ func (w *World) originOf(r Record) *origin {
 func (e *Entity) record() Record {
 	b, a := e.body, e.area
 	if e.back != nil {
-		a, b.Position = e.back.area, e.back.position
+		a, b.Position = e.w.atlas.byID[e.back.area], e.back.position
 	}
 	r := Record{
 		ID: e.id, Account: e.account, Name: e.name, Kind: e.kind, Owner: e.owner, Source: e.source(),

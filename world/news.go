@@ -4,25 +4,43 @@ import (
 	"github.com/everacre/everacre/world/feed"
 )
 
-// handles gives out the short names of the entities that clients know.
-type handles struct {
-	last uint32
-	free []uint32
+// news is what clients have yet to be told.
+type news struct {
+	changed []*Entity
+	noticed []*Entity // players who have a notice
+	out     feed.Tick
+
+	// Handles are the short names of the entities that clients know.
+	lastHandle  uint32
+	freeHandles []uint32
 }
 
-func (h *handles) take() uint32 {
-	if n := len(h.free); n > 0 {
-		handle := h.free[n-1]
-		h.free = h.free[:n-1]
-		return handle
+func (n *news) giveHandle(e *Entity) {
+	if last := len(n.freeHandles) - 1; last >= 0 {
+		e.handle, n.freeHandles = n.freeHandles[last], n.freeHandles[:last]
+	} else {
+		n.lastHandle++
+		e.handle = n.lastHandle
 	}
-	h.last++
-	return h.last
+}
+
+func (n *news) releaseHandle(e *Entity) {
+	if e.handle != 0 {
+		n.freeHandles, e.handle = append(n.freeHandles, e.handle), 0
+	}
 }
 
 func (w *World) markChanged(e *Entity) {
 	if !e.isChanged {
-		e.isChanged, w.changed = true, append(w.changed, e)
+		e.isChanged, w.news.changed = true, append(w.news.changed, e)
+	}
+}
+
+// assumeTold takes a loaded entity as no news.
+func (e *Entity) assumeTold() {
+	e.told.spot, e.told.owner, e.told.components = feed.Spot{}, e.ownerID(), e.components
+	if e.shown() {
+		e.told.spot = e.spot()
 	}
 }
 
@@ -30,8 +48,8 @@ func (w *World) markChanged(e *Entity) {
 // was undone, or changed and changed back, is therefore never sent.
 func (w *World) publish(send func(*feed.Tick)) {
 	w.countCrowds()
-	w.out.Tick = w.tick
-	for _, e := range w.changed {
+	w.news.out.Tick = w.tick
+	for _, e := range w.news.changed {
 		if e.player != nil && e.exists {
 			w.look(e)
 		}
@@ -39,28 +57,28 @@ func (w *World) publish(send func(*feed.Tick)) {
 		w.publishPrivate(e)
 		e.told.components = e.components
 	}
-	for _, e := range w.noticed {
+	for _, e := range w.news.noticed {
 		if p := e.player; p != nil && p.isNoticed {
 			w.publishNotice(e)
 		}
 	}
 	if send != nil {
-		send(&w.out)
+		send(&w.news.out)
 	}
-	for _, e := range w.changed {
+	for _, e := range w.news.changed {
 		if e.player != nil && !e.exists {
 			w.unseat(e)
 		}
 		if e.motion != nil {
 			e.motion.fresh = e.motion.fresh[:0]
 		}
-		if e.handle != 0 && !e.shown() {
-			w.handles.free, e.handle = append(w.handles.free, e.handle), 0
+		if !e.shown() {
+			w.news.releaseHandle(e)
 		}
 		e.isChanged = false
 	}
-	w.changed, w.noticed = emptied(w.changed), emptied(w.noticed)
-	w.out.Changes, w.out.Events, w.out.Notices = emptied(w.out.Changes), emptied(w.out.Events), emptied(w.out.Notices)
+	w.news.changed, w.news.noticed = emptied(w.news.changed), emptied(w.news.noticed)
+	w.news.out.Changes, w.news.out.Events, w.news.out.Notices = emptied(w.news.out.Changes), emptied(w.news.out.Events), emptied(w.news.out.Notices)
 }
 
 // shown reports whether clients who are near the entity get it.
@@ -79,7 +97,7 @@ func (w *World) publishPublic(e *Entity) {
 		}
 	}
 	if len(c.Legs) > 0 || len(c.Components) > 0 || c.From.Zone(feed.Levels-1) != c.To.Zone(feed.Levels-1) {
-		w.out.Changes = append(w.out.Changes, c)
+		w.news.out.Changes = append(w.news.out.Changes, c)
 	}
 }
 
@@ -98,7 +116,7 @@ func (w *World) publishPrivate(e *Entity) {
 }
 
 func (w *World) tellOwner(id ID, owned feed.Owned) {
-	if owner := w.entities[id]; owner != nil && owner.player != nil && !owner.player.isNew {
+	if owner := w.online(id); owner != nil && !owner.player.isNew {
 		n := owner.notice()
 		n.Owned = append(n.Owned, owned)
 	}
@@ -109,20 +127,20 @@ func (w *World) publishNotice(e *Entity) {
 	n := p.notice
 	n.Player, n.Sight = uint64(e.id), p.view.sight
 	if p.isNew {
-		for _, item := range append(sortedByID(w.owned[e.id]), e) {
+		for _, item := range append(w.entities(w.directory.owned[e.id]), e) {
 			n.Owned = append(n.Owned, feed.Owned{ID: uint64(item.id), Components: w.game.differences(nil, item.components, Owner)})
 		}
 	}
-	w.out.Notices = append(w.out.Notices, n)
+	w.news.out.Notices = append(w.news.out.Notices, n)
 	p.notice, p.isNoticed, p.isNew = feed.Notice{}, false, false
 }
 
 // Describe returns an entity as a client first gets it. It is for Tick's publish
 // function, during which the result is valid.
 func (w *World) Describe(id uint64) feed.Entity {
-	e := w.entities[ID(id)]
+	e := w.entity(ID(id))
 	if e.handle == 0 {
-		e.handle = w.handles.take()
+		w.news.giveHandle(e)
 	}
 	d := feed.Entity{Handle: e.handle, ID: id, Kind: e.kind, Name: e.name, Components: w.game.differences(nil, e.components, Everyone)}
 	if e.motion == nil {
@@ -136,7 +154,7 @@ func (w *World) Describe(id uint64) feed.Entity {
 // Between visits the entities that are in one view and not in another. It is for
 // Tick's publish function.
 func (w *World) Between(in, notIn feed.View, visit func(id uint64, handle uint32)) {
-	a := w.areasByID[in.Area]
+	a := w.atlas.byID[in.Area]
 	if a == nil {
 		return
 	}
@@ -157,7 +175,7 @@ func (w *World) Between(in, notIn feed.View, visit func(id uint64, handle uint32
 // Spot returns the tile on which clients are told that an entity is. It is for
 // Tick's publish function.
 func (w *World) Spot(id uint64) feed.Spot {
-	if e := w.entities[ID(id)]; e != nil {
+	if e := w.entity(ID(id)); e != nil {
 		return e.told.spot
 	}
 	return feed.Spot{}

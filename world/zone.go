@@ -1,6 +1,9 @@
 package world
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
@@ -15,6 +18,7 @@ type zone struct {
 	area      *area
 	at        patch.Coord
 	entities  []*Entity
+	resting   []ID      // its other entities, of which it has none while it has listeners
 	cells     [16]int32 // entities in each, by rows
 	listeners int       // players near enough to keep it awake
 	stirredAt int64     // when an entity last came or moved
@@ -30,7 +34,7 @@ func (a *area) zone(at patch.Coord) *zone {
 }
 
 func (z *zone) dropIfUnused() {
-	if len(z.entities) == 0 && z.listeners == 0 {
+	if len(z.entities)+len(z.resting)+z.listeners == 0 {
 		delete(z.area.zones, z.at)
 	}
 }
@@ -43,9 +47,9 @@ func zoneAt(x, y int32) patch.Coord {
 func (a *area) eachZone(minX, minY, maxX, maxY int32, visit func(*zone)) {
 	from, to := zoneAt(minX, minY), zoneAt(maxX, maxY)
 	if int64(to.X-from.X)*int64(to.Y-from.Y) > int64(len(a.zones))+1024 {
-		for at, z := range a.zones {
+		for _, at := range a.zonesInOrder() {
 			if at.X >= from.X && at.X <= to.X && at.Y >= from.Y && at.Y <= to.Y {
-				visit(z)
+				visit(a.zones[at])
 			}
 		}
 		return
@@ -57,6 +61,10 @@ func (a *area) eachZone(minX, minY, maxX, maxY int32, visit func(*zone)) {
 			}
 		}
 	}
+}
+
+func (a *area) zonesInOrder() []patch.Coord {
+	return slices.SortedFunc(maps.Keys(a.zones), patch.Coord.Compare)
 }
 
 func (a *area) eachZoneNear(at move.Vec, steps int32, visit func(*zone)) {
@@ -72,65 +80,11 @@ func (e *Entity) spot() feed.Spot {
 	return feed.Spot{Area: e.area.id, X: x, Y: y}
 }
 
-// reindex makes every index agree with an entity's state.
-func (w *World) reindex(e *Entity) {
-	if e.indexed != e.exists {
-		w.enrol(e)
-	}
-	var owner ID
-	var instance *area
-	if e.exists {
-		if owner = e.owner; e.area != nil && e.area.instance {
-			instance = e.area
-		}
-	}
-	if owner != e.indexedOwner {
-		removeFrom(w.owned, e.indexedOwner, e)
-		if e.indexedOwner = owner; owner != 0 {
-			w.owned[owner] = append(w.owned[owner], e)
-		}
-	}
-	if instance != e.indexedInstance {
-		if old := e.indexedInstance; old != nil {
-			old.guests = without(old.guests, e)
-		}
-		if e.indexedInstance = instance; instance != nil {
-			instance.guests = append(instance.guests, e)
-		}
-	}
-	w.rezone(e)
-}
-
-func (w *World) enrol(e *Entity) {
-	if e.indexed = e.exists; e.exists {
-		w.entities[e.id] = e
-	} else {
-		delete(w.entities, e.id)
-	}
-	if e.account == "" {
-		return
-	}
-	if key := w.options.NameKey(e.name); e.exists {
-		w.names[key], w.accounts[e.account] = e, append(w.accounts[e.account], e)
-	} else {
-		if w.names[key] == e {
-			delete(w.names, key)
-		}
-		removeFrom(w.accounts, e.account, e)
-	}
-}
-
-func removeFrom[K comparable](index map[K][]*Entity, key K, e *Entity) {
-	if index[key] = without(index[key], e); len(index[key]) == 0 {
-		delete(index, key)
-	}
-}
-
 // rezone files an entity under the zone and cell in which it is.
 func (w *World) rezone(e *Entity) {
 	old, z := e.zone, e.zone
 	var cell uint8
-	if e.present() && !e.listener {
+	if e.present() && !e.listener && !e.resting {
 		x, y := e.body.Position.Tile()
 		if at := zoneAt(x, y); z == nil || z.area != e.area || z.at != at {
 			z = e.area.zone(at)

@@ -1,0 +1,156 @@
+package world
+
+import (
+	"weak"
+
+	"github.com/everacre/everacre/world/move"
+)
+
+// restTicks is for how long an entity must go unused to rest.
+const restTicks = 10_000 / move.TickMillis
+
+// dormitory holds the entities that nobody can touch soon as their saved bytes:
+// offline characters, their bags, and what lies where no player is near. They
+// are unpacked at first use, so a hook cannot tell.
+type dormitory struct {
+	resting map[ID]string
+	scratch []byte
+
+	// watched holds the unpacked entities that might come to rest. A tick looks at
+	// a few, from next on.
+	watched []*Entity
+	next    int
+
+	// A game may have kept a pointer to an entity that rests. Until the collector
+	// says that it has not, unpacking gives that same value.
+	held     map[ID]weak.Pointer[Entity]
+	heldFrom []ID // oldest first
+}
+
+func newDormitory() dormitory {
+	return dormitory{resting: map[ID]string{}, held: map[ID]weak.Pointer[Entity]{}}
+}
+
+func (d *dormitory) watch(e *Entity) {
+	if !e.transient {
+		e.usedAt, e.watchedSlot, d.watched = e.w.tick, int32(len(d.watched)), append(d.watched, e)
+	}
+}
+
+func (d *dormitory) ignore(e *Entity) {
+	if !e.transient {
+		last := d.watched[len(d.watched)-1]
+		d.watched[e.watchedSlot], last.watchedSlot = last, e.watchedSlot
+		d.watched = shortened(d.watched, len(d.watched)-1)
+	}
+}
+
+// unsavedState is what a resting entity keeps that a restart does not.
+type unsavedState struct {
+	animation, viewDistance uint8
+	disowned, secret        bool
+}
+
+const unsavedBytes = 3
+
+func (d *dormitory) put(r *Record, u unsavedState) {
+	var flags uint8
+	if u.disowned {
+		flags |= 1
+	}
+	if u.secret {
+		flags |= 2
+	}
+	d.scratch = r.AppendFields(append(d.scratch[:0], u.animation, u.viewDistance, flags))
+	d.resting[r.ID] = string(d.scratch)
+}
+
+func (d *dormitory) read(id ID) (r Record, u unsavedState) {
+	b := []byte(d.resting[id])
+	r.ID = id
+	must(r.ReadFields(b[unsavedBytes:]))
+	return r, unsavedState{b[0], b[1], b[2]&1 != 0, b[2]&2 != 0}
+}
+
+// restSome looks at this tick's share of the unpacked entities.
+func (w *World) restSome() {
+	d := &w.dormitory
+	for n := len(d.watched)/restTicks + 1; n > 0 && len(d.watched) > 0; n-- {
+		d.next %= len(d.watched)
+		switch e := d.watched[d.next]; {
+		case e.inUse():
+			e.usedAt = w.tick
+		case w.tick-e.usedAt >= restTicks:
+			w.rest(e)
+			continue // another has its slot
+		}
+		d.next++
+	}
+	for n := min(len(d.heldFrom)/restTicks+1, len(d.heldFrom)); n > 0; n-- {
+		id := d.heldFrom[0]
+		if d.heldFrom = d.heldFrom[1:]; d.held[id].Value() != nil {
+			d.heldFrom = append(d.heldFrom, id)
+		} else {
+			delete(d.held, id)
+		}
+	}
+}
+
+// inUse reports whether an entity has, or may soon have, more than its record holds.
+func (e *Entity) inUse() bool {
+	if e.player != nil || e.isMoving || e.isChanged || e.unsaved != 0 || e.mind != nil || e.errand != nil {
+		return true
+	}
+	if e.indexedInstance != nil || e.origin != nil && e.origin.instance != "" {
+		return true
+	}
+	return e.zone != nil && e.zone.listeners > 0 || e.w.online(e.owner) != nil
+}
+
+func (w *World) rest(e *Entity) {
+	d, r := &w.dormitory, e.record()
+	d.put(&r, unsavedState{e.pose.Animation, uint8(e.viewDistance), e.disowned, e.secret})
+	d.ignore(e)
+	d.held[e.id], d.heldFrom = weak.Make(e), append(d.heldFrom, e.id)
+	delete(w.directory.unpacked, e.id)
+	if z := e.zone; z != nil {
+		z.resting = append(z.resting, e.id)
+	}
+	e.resting, e.motion, e.body.Spent = true, nil, 0
+	w.rezone(e)
+	w.news.releaseHandle(e)
+}
+
+// unpack returns nil if no entity with the id rests.
+func (w *World) unpack(id ID) *Entity {
+	d := &w.dormitory
+	if _, rests := d.resting[id]; !rests {
+		return nil
+	}
+	e := d.held[id].Value()
+	if e == nil {
+		r, u := d.read(id)
+		e = w.entityOf(r)
+		e.pose.Animation, e.viewDistance, e.disowned, e.secret = u.animation, int32(u.viewDistance), u.disowned, u.secret
+	}
+	delete(d.resting, id)
+	delete(d.held, id)
+	e.resting, e.indexed, e.indexedOwner, w.directory.unpacked[id] = false, true, e.owner, e
+	d.watch(e)
+	w.rezone(e)
+	e.assumeTold()
+	if e.zone != nil {
+		w.unpackZone(e.zone) // so that its list names only those that rest
+	}
+	return e
+}
+
+// unpackZone returns all of a zone's entities.
+func (w *World) unpackZone(z *zone) []*Entity {
+	resting := z.resting
+	z.resting = nil
+	for _, id := range resting {
+		w.unpack(id)
+	}
+	return z.entities
+}
