@@ -42,9 +42,8 @@ func (s *Store) load(each func(world.Record) error) (next world.ID, err error) {
 		if err != nil {
 			return err
 		}
-		common := interner{}
 		return tx.Bucket(entitiesBucket).ForEach(func(key, value []byte) error {
-			r, stamp, err := decodeRecord(key, value, common)
+			r, stamp, err := decodeRecord(key, value)
 			if err != nil {
 				return err
 			}

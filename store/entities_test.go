@@ -41,7 +41,7 @@ func TestEveryFieldOfARecordIsKept(t *testing.T) {
 	err := quick.Check(func(r world.Record) bool {
 		r.Components = append(r.Components, world.RawComponent{Name: "last", JSON: []byte("1")})
 		key := numberKey(uint64(r.ID))
-		got, stamp, err := decodeRecord(key, encodeRecord(key, &r, 77), interner{})
+		got, stamp, err := decodeRecord(key, encodeRecord(key, &r, 77))
 		return err == nil && stamp == 77 && reflect.DeepEqual(got, r)
 	}, &quick.Config{Rand: rand.New(rand.NewSource(1))})
 	must(t, err)
@@ -55,8 +55,8 @@ func FuzzEntityValues(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte) {
 		value := seal(key, slices.Clone(content))
 		_ = readSegment(key, value, func(uint64, world.Placement) {})
-		if r, stamp, err := decodeRecord(key, value, interner{}); err == nil {
-			again, _, err := decodeRecord(key, encodeRecord(key, &r, stamp), interner{})
+		if r, stamp, err := decodeRecord(key, value); err == nil {
+			again, _, err := decodeRecord(key, encodeRecord(key, &r, stamp))
 			if err != nil || !reflect.DeepEqual(again, r) {
 				t.Fatalf("%+v came back as %+v, %v", r, again, err)
 			}

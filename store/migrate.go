@@ -69,10 +69,10 @@ func (m Migration) run(tx *bolt.Tx) (err error) {
 			err = fmt.Errorf("panic: %v", p)
 		}
 	}()
-	entities, common := tx.Bucket(entitiesBucket), interner{}
+	entities := tx.Bucket(entitiesBucket)
 	var edited [][2][]byte // a cursor does not survive a Put
 	err = entities.ForEach(func(key, value []byte) error {
-		r, stamp, err := decodeRecord(key, value, common)
+		r, stamp, err := decodeRecord(key, value)
 		if err != nil {
 			return err
 		}

@@ -81,7 +81,7 @@ func (m *moveIndex) append(moves *bolt.Bucket, placements []world.Placement) err
 		segment := append(make([]byte, 0, segmentSize+40), entityFormat)
 		for ; len(placements) > 0 && len(segment) < segmentSize; placements = placements[1:] {
 			p := placements[0]
-			segment = appendPose(binary.AppendUvarint(segment, uint64(p.ID)), p.Position, p.Facing)
+			segment = appendPlacement(segment, p)
 			m.set(p.ID, number)
 		}
 		key := numberKey(number)
@@ -125,12 +125,10 @@ func (m *moveIndex) trim(moves *bolt.Bucket, budget int) error {
 
 func readSegment(key, value []byte, each func(number uint64, p world.Placement)) error {
 	f := unseal(key, value)
-	for len(f.rest) > 0 {
-		p := world.Placement{ID: world.ID(f.unsigned())}
-		p.Position, p.Facing = f.pose()
-		each(binary.BigEndian.Uint64(key), p)
+	for len(f.Rest) > 0 {
+		each(binary.BigEndian.Uint64(key), readPlacement(&f))
 	}
-	if f.failed {
+	if f.Failed {
 		return damaged("positions %x are unreadable", key)
 	}
 	return nil

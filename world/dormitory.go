@@ -98,7 +98,7 @@ func (w *World) restSome() {
 
 // inUse reports whether an entity has, or may soon have, more than its record holds.
 func (e *Entity) inUse() bool {
-	if e.player != nil || e.isMoving || e.isChanged || e.unsaved != 0 || e.mind != nil || e.errand != nil {
+	if e.player != nil || e.isMoving || e.isChanged || e.unsaved != 0 || e.mind != nil || e.Walking() || e.velocity != (move.Vec{}) {
 		return true
 	}
 	if e.indexedInstance != nil || e.origin != nil && e.origin.instance != "" {

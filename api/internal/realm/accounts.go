@@ -2,7 +2,6 @@ package realm
 
 import (
 	"context"
-	"slices"
 
 	"github.com/everacre/everacre/api/internal/live"
 	"github.com/everacre/everacre/world"
@@ -37,7 +36,7 @@ func (r *Realm) Connected() ([]string, error) {
 func (r *Realm) HasCharacters() (bool, error) {
 	var has bool
 	err := r.Apply(func(tx *world.Tx) error {
-		has = slices.ContainsFunc(tx.All(), func(e *world.Entity) bool { return e.Account() != "" })
+		has = len(tx.SearchNames("")) > 0
 		return nil
 	})
 	return err == nil && has, err

@@ -10,7 +10,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/everacre/everacre/api/internal/gateway"
-	"github.com/everacre/everacre/api/internal/names"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -36,28 +35,31 @@ func (r *realmRoutes) findCharacters(c echo.Context) error {
 	if filter != "" && err != nil {
 		return badRequest("online is true or false, not %.40q", filter)
 	}
-	var all []character
+	name, found, total := c.QueryParam("name"), []character{}, 0
 	err = r.Realm.Apply(func(tx *world.Tx) error {
-		for _, e := range tx.All() {
-			if e.Account() != "" && (filter == "" || e.Online() == online) {
-				all = append(all, describeCharacter(e))
+		ids := tx.SearchNames(name)
+		if filter != "" {
+			playing := map[world.ID]bool{}
+			for _, player := range tx.Players() {
+				playing[player.ID()] = true
 			}
+			ids = slices.DeleteFunc(ids, func(id world.ID) bool { return playing[id] != online })
+		}
+		if whole := tx.Character(name); whole != nil {
+			if i := slices.Index(ids, whole.ID()); i > 0 {
+				ids = slices.Insert(slices.Delete(ids, i, i+1), 0, whole.ID())
+			}
+		}
+		total = len(ids)
+		for _, id := range ids[:min(total, maxFoundCharacters)] {
+			found = append(found, describeCharacter(tx.Entity(id)))
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	// Folding names is the slow part, so the tick does not wait for it.
-	sought, found := names.Key(c.QueryParam("name")), []character{}
-	for _, candidate := range all {
-		if key := names.Key(candidate.Name); key == sought {
-			found = slices.Insert(found, 0, candidate)
-		} else if strings.Contains(key, sought) {
-			found = append(found, candidate)
-		}
-	}
-	return respond(c, http.StatusOK, map[string]any{"characters": found[:min(len(found), maxFoundCharacters)], "total": len(found)})
+	return respond(c, http.StatusOK, map[string]any{"characters": found, "total": total})
 }
 
 // titleOf returns a map's "name" property, which builders write in any case.
