@@ -41,5 +41,6 @@ type KeptMap struct {
 
 // Identify makes an Identity for a map that was kept without one.
 func Identify(layout *patch.Layout, zones iter.Seq2[patch.Coord, *patch.Zone], rules *world.Rules) string {
-	return identity.Identity{Marks: identity.Mark(layout, zones, rules)}.String()
+	marks, sketch := identity.Mark(layout, zones, rules)
+	return identity.Identity{Marks: marks, Sketch: sketch}.String()
 }

@@ -50,7 +50,7 @@ func (r *register) identify(e *entry, level *ldtk.Level) {
 	if r.keeper == nil {
 		return
 	}
-	e.identity.Marks = identity.Mark(&e.result.Layout, maps.All(e.result.Zones), &e.result.Rules)
+	e.identity.Marks, e.identity.Sketch = identity.Mark(&e.result.Layout, maps.All(e.result.Zones), &e.result.Rules)
 	if level != nil {
 		e.identity.Own = level.Own(e.reading)
 	} else {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -100,6 +101,21 @@ func levels(iids ...string) string {
 	return project("LinearHorizontal", all...)
 }
 
+// garden returns a lawn with flowers that depend on the seed, and a path of some length.
+func garden(seed uint64, path int) string {
+	random, cells := rand.New(rand.NewPCG(seed, 0)), make([]string, 40*40)
+	for i := range cells {
+		cells[i] = "1"
+		if random.IntN(20) == 0 {
+			cells[i] = "2"
+		}
+		if i >= 80 && i < 80+path {
+			cells[i] = "3"
+		}
+	}
+	return tmx(40, 40, grass, csvLayer("L", strings.Join(cells, ",")))
+}
+
 func TestAMapKeepsItsIdentity(t *testing.T) {
 	a, b, c := dot(1), dot(2), dot(3)
 	with := func(index int, objects ...string) string {
@@ -125,6 +141,10 @@ func TestAMapKeepsItsIdentity(t *testing.T) {
 		"shifted down":           {files{"1.tmx": a, "2.tmx": b, "3.tmx": c}, files{"1.tmx": b, "2.tmx": c}, "1=2 2=3"},
 		"renamed, a new object":  {files{"a.tmx": a}, files{"b.tmx": with(1, npc)}, "b=a"},
 		"renamed and repainted":  {files{"a.tmx": with(1, npc)}, files{"b.tmx": with(2, npc)}, "b=a"},
+		"renamed, a few tiles":   {files{"a.tmx": garden(1, 0)}, files{"b.tmx": garden(1, 9)}, "b=a"},
+		"two edited copies":      {files{"a.tmx": garden(1, 0)}, files{"b.tmx": garden(1, 9), "c.tmx": garden(1, 5)}, "b=new c=new"},
+		"an edited copy":         {files{"a.tmx": garden(1, 0)}, files{"a.tmx": garden(1, 5), "b.tmx": garden(1, 9)}, "a=a b=new"},
+		"only the lawn is alike": {files{"a.tmx": garden(1, 0)}, files{"b.tmx": garden(2, 0)}, "b=new"},
 		"one goes, one comes":    {files{"a.tmx": a}, files{"b.tmx": b}, "b=new"},
 		"copied, then edited":    {files{"a.tmx": a}, files{"a.tmx": b, "old.tmx": a}, "a=a old=new"},
 		"overwritten by a copy":  {files{"a.tmx": a, "try.tmx": b}, files{"a.tmx": b}, "a=a"},

@@ -47,7 +47,8 @@ type Watcher struct {
 	dir     string
 	library *library
 
-	notify   *fsnotify.Watcher // nil if the system gives none
+	poller   *poller           // nil unless it stands in for events
+	notify   *fsnotify.Watcher // nil if it does, or the system gives none
 	watchErr error
 	watched  map[string]bool
 	root     fs.FileInfo // nil while the folder is missing
@@ -69,7 +70,7 @@ func Watch(dir string, held []string, sink Sink) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return startWatcher(newLibrary(dir, held, sink))
+	return startWatcher(newLibrary(dir, held, sink), systemStrategy())
 }
 
 // Follow is Watch for a Keeper, whose maps also follow their files to new names.
@@ -78,13 +79,16 @@ func Follow(dir string, kept Kept, keeper Keeper) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return startWatcher(newKeepersLibrary(dir, kept, keeper))
+	return startWatcher(newKeepersLibrary(dir, kept, keeper), systemStrategy())
 }
 
-func startWatcher(l *library) (*Watcher, error) {
+func startWatcher(l *library, how strategy) (*Watcher, error) {
 	w := &Watcher{dir: l.folder.Dir(), library: l, pending: map[string]time.Time{}, rescanEvery: rescanEvery}
 	w.library.folder.Enter = w.add
 	w.library.busy = func(file string) bool { return !w.pending[file].IsZero() }
+	if how == byPolling {
+		w.poller = newPoller(w.dir)
+	}
 	w.rewatch()
 	if err := scan(w.library.folder); err != nil {
 		return nil, errors.Join(err, w.Close())
@@ -109,7 +113,9 @@ func (w *Watcher) rewatch() {
 	_ = w.Close()
 	w.root, _ = os.Stat(w.dir)
 	w.watched = map[string]bool{}
-	w.notify, w.watchErr = fsnotify.NewBufferedWatcher(1024)
+	if w.poller == nil {
+		w.notify, w.watchErr = fsnotify.NewBufferedWatcher(1024)
+	}
 }
 
 func (w *Watcher) add(dir string) {
@@ -136,7 +142,7 @@ func (w *Watcher) Run(ctx context.Context) {
 		if w.notify != nil {
 			events, failures = w.notify.Events, w.notify.Errors
 		}
-		timer.Reset(time.Until(w.nextLook()))
+		timer.Reset(time.Until(w.nextWake()))
 		select {
 		case <-ctx.Done():
 			return
@@ -156,8 +162,26 @@ func (w *Watcher) Run(ctx context.Context) {
 				w.heard()
 			}
 		case <-timer.C:
-			w.look()
+			w.wake()
 		}
+	}
+}
+
+func (w *Watcher) nextWake() time.Time {
+	next := w.nextLook()
+	if w.poller != nil && w.poller.next.Before(next) {
+		return w.poller.next
+	}
+	return next
+}
+
+// wake polls before each look, since only that shows whether a file has been quiet.
+func (w *Watcher) wake() {
+	if w.poller != nil {
+		w.noteFiles(w.poller.poll()...)
+	}
+	if !time.Now().Before(w.nextLook()) {
+		w.look()
 	}
 }
 
@@ -172,18 +196,27 @@ func (w *Watcher) note(event fsnotify.Event) {
 	if err != nil {
 		return
 	}
-	w.heard()
 	name = filepath.ToSlash(name)
 	w.renew = w.renew || w.watched[name] && event.Has(fsnotify.Rename|fsnotify.Remove)
-	if len(w.pending) >= mostPending {
-		w.overflowed = true
-		return
+	w.noteFiles(name)
+}
+
+// noteFiles has files read once they have been quiet.
+func (w *Watcher) noteFiles(names ...string) {
+	if len(names) > 0 {
+		w.heard()
 	}
-	wait := quiet
-	if formats[strings.ToLower(filepath.Ext(name))] == anyYAML {
-		wait, w.burst = quietYAML, append(w.burst, name)
+	for _, name := range names {
+		if len(w.pending) >= mostPending {
+			w.overflowed = true
+			return
+		}
+		wait := quiet
+		if formats[strings.ToLower(filepath.Ext(name))] == anyYAML {
+			wait, w.burst = quietYAML, append(w.burst, name)
+		}
+		w.pending[name] = w.last.Add(wait)
 	}
-	w.pending[name] = w.last.Add(wait)
 }
 
 // nextLook returns when the folder should be looked at if no event comes.

@@ -45,8 +45,12 @@ func (s *screen) Report(problems []Problem) {
 
 // watch follows a folder by its events alone, unless adjust says otherwise.
 func watch(t *testing.T, dir string, adjust func(*Watcher)) *screen {
+	return watchBy(t, byEvents, dir, adjust)
+}
+
+func watchBy(t *testing.T, how strategy, dir string, adjust func(*Watcher)) *screen {
 	s := &screen{t: t, dir: dir, shown: map[string][]string{}}
-	w, err := Watch(dir, nil, s)
+	w, err := startWatcher(newLibrary(dir, nil, s), how)
 	must(t, err)
 	if w.watchErr != nil {
 		must(t, w.Close())
@@ -101,6 +105,11 @@ func (s *screen) write(f files)           { f.writeTo(s.t, s.dir) }
 func (s *screen) rename(from, to string)  { must(s.t, os.Rename(s.path(from), s.path(to))) }
 
 func TestWaysToSave(t *testing.T) {
+	t.Run("by events", func(t *testing.T) { waysToSave(t, byEvents) })
+	t.Run("by polling", func(t *testing.T) { waysToSave(t, byPolling) })
+}
+
+func waysToSave(t *testing.T, how strategy) {
 	const name, file = "maps/deep/m", "maps/deep/m.tmx"
 	for what, save := range map[string]func(*screen) (name string){
 		"in place with the same size and time": func(s *screen) string {
@@ -172,7 +181,7 @@ func TestWaysToSave(t *testing.T) {
 	} {
 		t.Run(what, func(t *testing.T) {
 			t.Parallel()
-			s := watch(t, files{file: dot(0), "other.tmx": dot(0)}.write(t), nil)
+			s := watchBy(t, how, files{file: dot(0), "other.tmx": dot(0)}.write(t), nil)
 			saved := save(s)
 			s.shows(saved, 1)
 			// The watches must have survived too.

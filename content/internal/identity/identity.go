@@ -19,8 +19,9 @@ type Identity struct {
 	// Key is an LDtk level's iid.
 	Key string `json:"key,omitempty"`
 	// Own is the hash of the map's own file, or of its own part of one.
-	Own   patch.Hash `json:"own,omitzero"`
-	Marks Marks      `json:"marks,omitzero"`
+	Own    patch.Hash `json:"own,omitzero"`
+	Marks  Marks      `json:"marks,omitzero"`
+	Sketch Sketch     `json:"sketch,omitzero"`
 	// Formerly holds names that it had, so that a builder's word is followed once.
 	Formerly []string `json:"formerly,omitempty"`
 }
@@ -64,24 +65,31 @@ func (id Identity) WithFormer(names ...string) Identity {
 
 // Mark sums up a map. Paths, zone size and the ids of layers and tilesets have no
 // part in it, so a map has the same marks in its files and in a database.
-func Mark(layout *patch.Layout, zones iter.Seq2[patch.Coord, *patch.Zone], rules *world.Rules) (marks Marks) {
+func Mark(layout *patch.Layout, zones iter.Seq2[patch.Coord, *patch.Zone], rules *world.Rules) (marks Marks, sketch Sketch) {
 	var tiles, solids uint64
+	var details sketcher
 	for at, z := range zones {
 		place := func(x, y int32) uint64 {
 			return scatter(uint64(uint32(at.X*z.Size+x))<<32 | uint64(uint32(at.Y*z.Size+y)))
 		}
-		add := func(x, y int32, tile patch.Tile) {
-			tiles += scatter(place(x, y) + uint64(tile.Index)<<8 + uint64(tile.Flip))
+		add := func(x, y int32, tile patch.Tile, detail bool) {
+			hash := scatter(place(x, y) + uint64(tile.Index)<<8 + uint64(tile.Flip))
+			tiles += hash
+			if detail {
+				details.add(hash)
+			}
 		}
 		for _, plane := range z.Planes {
 			for i, tile := range plane.Cells {
 				if tile.Tileset != 0 {
-					add(int32(i)%z.Size, int32(i)/z.Size, tile)
+					// Plain floors and straight walls would make all maps alike.
+					x, y := int32(i)%z.Size, int32(i)/z.Size
+					add(x, y, tile, x > 0 && y > 0 && tile != plane.Cells[i-1] && tile != plane.Cells[i-int(z.Size)])
 				}
 			}
 		}
 		for _, d := range z.Decals {
-			add(d.X, d.Y, d.Tile)
+			add(d.X, d.Y, d.Tile, true)
 		}
 		for i, solid := range z.Solid {
 			if solid {
@@ -103,7 +111,7 @@ func Mark(layout *patch.Layout, zones iter.Seq2[patch.Coord, *patch.Zone], rules
 	if tiles != 0 {
 		marks[ground] = digest(bounds, tiles)
 	}
-	return marks
+	return marks, details.sketch()
 }
 
 // scatter is SplitMix64's step. Sums of it do not depend on the order of cells,

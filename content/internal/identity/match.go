@@ -47,6 +47,7 @@ func Match(stored map[string]Stored, found map[string]Identity, told map[string]
 	for tier := range (Marks{}) {
 		maps.Copy(guesses, pair(m, func(id Identity) uint64 { return id.Marks[tier] }))
 	}
+	maps.Copy(guesses, m.pairSimilar())
 	m.accept(guesses)
 	m.followCopies()
 

@@ -56,12 +56,14 @@ type Index struct {
 	byKey  map[string][]string   // by title and by key
 	placed map[string]*placement // by name
 	worlds map[worldKey]*atlas
+
+	suggestions map[string]string // by what was written
 }
 
 // NewIndex indexes maps. A summary is nil for a map that has never been read.
 // The function site places the maps that do not place themselves.
 func NewIndex(all map[string]*Summary, site func(file string) (model.Site, bool)) *Index {
-	x := &Index{all, map[string][]string{}, map[string][]string{}, map[string]*placement{}, map[worldKey]*atlas{}}
+	x := &Index{all, map[string][]string{}, map[string][]string{}, map[string]*placement{}, map[worldKey]*atlas{}, map[string]string{}}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		for tail, more := text.Fold(name), true; more; _, tail, more = strings.Cut(tail, "/") {
 			x.byName[tail] = append(x.byName[tail], name)
@@ -103,20 +105,28 @@ func (s *Summary) Means(written string) bool {
 	return written != "" && (strings.HasSuffix("/"+text.Fold(s.Name), "/"+name) || name == text.Fold(s.Title))
 }
 
+// mostSuggestions bounds the names for which an Index searches through all maps.
+const mostSuggestions = 100
+
 // Suggest proposes a map's name in place of one that means none.
 func (x *Index) Suggest(written string) string {
-	var names []string
-	for name := range x.maps {
-		if names = append(names, name); !strings.Contains(written, "/") {
-			names[len(names)-1] = path.Base(name)
-		}
+	if known, ok := x.suggestions[written]; ok {
+		return known
 	}
 	// Among numbered maps, a near name is just another map.
 	const fallback = "add that map or correct the name"
-	if strings.ContainsAny(written, "0123456789") {
+	if strings.ContainsAny(written, "0123456789") || len(x.suggestions) >= mostSuggestions {
 		return fallback
 	}
-	return problem.Suggest(plainName(written), names, fallback)
+	var names []string
+	for name := range x.maps {
+		if !strings.Contains(written, "/") {
+			name = path.Base(name)
+		}
+		names = append(names, name)
+	}
+	x.suggestions[written] = problem.Suggest(plainName(written), names, fallback)
+	return x.suggestions[written]
 }
 
 // find returns the maps that a name, written in the map from, could mean. The
