@@ -24,7 +24,7 @@ const (
 	// At shutdown, requests get shutdownGrace before their contexts end, which
 	// is what ends an event stream, and shutdownLimit before they are cut off.
 	shutdownGrace = 200 * time.Millisecond
-	shutdownLimit = 2 * time.Second
+	shutdownLimit = time.Second
 )
 
 func (s *Server) listenHTTP() (err error) {

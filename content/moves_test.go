@@ -1,6 +1,7 @@
 package content
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -242,4 +243,25 @@ func TestOnlyAMapsOwnFileCountsAsAnEdit(t *testing.T) {
 	edited(files{"a.tmx": f["a.tmx"] + "\n"}, "a")
 	edited(files{"p.ldtk": levels("y", "x")})
 	edited(files{"p.ldtk": strings.Replace(levels("y", "x"), `"pxWid":64`, `"pxWid":80`, 1)}, "p/L0")
+}
+
+// A quitter ends its library's run at the first map that it is given.
+type quitter struct {
+	*vault
+	stop func()
+}
+
+func (q quitter) Publish(m *Map) error {
+	q.stop()
+	return q.vault.Publish(m)
+}
+
+func TestACheckoutStopsBetweenTwoMaps(t *testing.T) {
+	v := newVault(t, files{"a.tmx": dot(1), "b.tmx": dot(2), "c.tmx": dot(3)})
+	v.write(files{"a.tmx": dot(4), "b.tmx": dot(5), "c.tmx": dot(6)})
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	v.library.running, v.library.sink = ctx, quitter{v, stop}
+	v.look(0)
+	equal(t, "maps published", fmt.Sprint(v.calls), "[a]")
 }

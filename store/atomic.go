@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // writeAtomically has fill write a file that only its owner reads, and gives it
@@ -36,6 +37,17 @@ func writeAtomically(path string, replace bool, fill func(*os.File) error) error
 		dir.Close()
 	}
 	return nil
+}
+
+// removeUnfinished deletes what a process that ended in writeAtomically left of
+// files whose paths start with prefix.
+func removeUnfinished(prefix string) {
+	entries, _ := os.ReadDir(filepath.Dir(prefix)) // they only take up room
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "."+filepath.Base(prefix)) && strings.HasSuffix(name, ".tmp") {
+			os.Remove(filepath.Join(filepath.Dir(prefix), name))
+		}
+	}
 }
 
 func renameIfFree(from, to string) error {

@@ -67,3 +67,19 @@ func TestRestoreRefusals(t *testing.T) {
 		t.Errorf("refusals left %v, and %q in the target", left, fileBytes(t, target))
 	}
 }
+
+func TestABackupThatAStoppedStartLeftIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	stays := map[string]bool{".world.db.before-1.backup.7.tmp": false, "world.db.before-1.backup": true, ".other.db.before-1.backup.7.tmp": true}
+	for name := range stays {
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
+	}
+	s, err := Open(filepath.Join(dir, "world.db"))
+	must(t, err)
+	defer s.Close()
+	for name, want := range stays {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

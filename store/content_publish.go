@@ -236,6 +236,9 @@ func (s *Store) commitPublication(p *publication) (Outcome, error) {
 		}
 		return m.write(p)
 	})
+	if errors.Is(err, ErrWrite) {
+		s.probe() // a map that does not fit should not stop players' writes
+	}
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -36,7 +36,8 @@ type MapMove struct {
 // name which was served before gets a revision with numbers above all those.
 //
 // The saved entities keep the old names until a Save with the renaming's number.
-func (s *Store) Rename(moves []MapMove) (world.Renaming, error) {
+// If ctx ends before the commit, nothing changes.
+func (s *Store) Rename(ctx context.Context, moves []MapMove) (world.Renaming, error) {
 	r := world.Renaming{Names: make(map[string]string, len(moves))}
 	for _, move := range moves {
 		r.Names[move.From] = move.To
@@ -52,7 +53,7 @@ func (s *Store) Rename(moves []MapMove) (world.Renaming, error) {
 			return err
 		}
 		for _, move := range moves {
-			if err := outnumber(tx, move); err != nil {
+			if err := outnumber(ctx, tx, move); err != nil {
 				return err
 			}
 		}
@@ -123,7 +124,10 @@ func moveMaps(tx *bolt.Tx, moves []MapMove, number uint64) error {
 }
 
 // outnumber publishes a moved map again, if its name has had such numbers.
-func outnumber(tx *bolt.Tx, move MapMove) error {
+func outnumber(ctx context.Context, tx *bolt.Tx, move MapMove) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	m, err := openMap(tx, move.To)
 	if err != nil || m.floor == 0 || move.Withdraw {
 		return err
@@ -132,7 +136,7 @@ func outnumber(tx *bolt.Tx, move MapMove) error {
 	if err != nil {
 		return err
 	}
-	p, err := m.prepare(context.Background(), d)
+	p, err := m.prepare(ctx, d)
 	if err != nil {
 		return err
 	}

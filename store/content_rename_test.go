@@ -1,9 +1,12 @@
 package store
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -48,7 +51,7 @@ func TestRenamingAgainstAModel(t *testing.T) {
 					moves = append(moves, MapMove{From: before[i], To: names[i]})
 				}
 			}
-			_, err := s.Rename(moves)
+			_, err := s.Rename(t.Context(), moves)
 			must(t, err)
 			for i, content := range contents {
 				history, _ := s.History(names[i])
@@ -96,7 +99,7 @@ func TestARenamingIsPendingUntilTheEntitiesAreSaved(t *testing.T) {
 	s := openNew(t)
 	sketch{}.publish(t, s, 0)
 	for _, move := range []MapMove{{From: "town", To: "city"}, {From: "city", To: "ruin"}} {
-		_, err := s.Rename([]MapMove{move})
+		_, err := s.Rename(t.Context(), []MapMove{move})
 		must(t, err)
 	}
 	for saved, want := range []string{"[{1 map[town:city]} {2 map[city:ruin]}]", "[{2 map[city:ruin]}]", "[]"} {
@@ -106,7 +109,21 @@ func TestARenamingIsPendingUntilTheEntitiesAreSaved(t *testing.T) {
 		}
 	}
 	sketch{}.publish(t, s, 0)
-	if _, err := s.Rename([]MapMove{{From: "town", To: "ruin"}}); err == nil {
+	if _, err := s.Rename(t.Context(), []MapMove{{From: "town", To: "ruin"}}); err == nil {
 		t.Error("one map was renamed onto another")
 	}
+}
+
+func TestAStoppedRenameChangesNothing(t *testing.T) {
+	s, err := Open(filepath.Join(t.TempDir(), "world.db"))
+	must(t, err)
+	defer s.Close()
+	sketch{image: "a"}.publish(t, s, 0)
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	if _, err := s.Rename(ctx, []MapMove{{From: "town", To: "city"}}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	_, err = s.History("town")
+	must(t, err)
 }

@@ -37,10 +37,13 @@ func (s *Store) noteWrite(err error) {
 		h.probe = nil
 	}
 	if err != nil && !h.ended {
-		h.probe = time.AfterFunc(probeAfter, func() {
-			_ = s.update(func(*bolt.Tx) error { return nil }) // update notes the outcome
-		})
+		h.probe = time.AfterFunc(probeAfter, s.probe)
 	}
+}
+
+// probe finds out whether a small write works.
+func (s *Store) probe() {
+	_ = s.update(func(*bolt.Tx) error { return nil }) // update notes the outcome
 }
 
 func (h *health) stop() {

@@ -39,6 +39,7 @@ var metaBucket = []byte("meta")
 // Store is an open database.
 type Store struct {
 	db       *bolt.DB
+	file     *os.File // db's own
 	created  bool
 	queue    writeQueue
 	health   health
@@ -83,11 +84,18 @@ func open(path string) (*Store, error) {
 		// takes address space only, but Windows would grow the file to match.
 		options.InitialMmapSize = 1 << 30
 	}
-	db, err := bolt.Open(path, 0o600, options)
-	if err != nil {
+	s := &Store{}
+	options.OpenFile = func(name string, flag int, mode os.FileMode) (*os.File, error) {
+		file, err := os.OpenFile(name, flag, mode)
+		if s.file == nil { // a backup opens it again
+			s.file = file
+		}
+		return file, err
+	}
+	if s.db, err = bolt.Open(path, 0o600, options); err != nil {
 		return nil, explainOpen(err)
 	}
-	s := &Store{db: db}
+	removeUnfinished(path + ".before-")
 	if pending > 0 {
 		if err := s.migrate(migrations.Apply); err != nil {
 			return nil, errors.Join(err, s.Close())

@@ -21,9 +21,20 @@ func (s *Store) update(write func(*bolt.Tx) error) error {
 	}
 	if err != nil {
 		err = fmt.Errorf("%w: %w", ErrWrite, err)
+		s.releaseUnused()
 	}
 	s.noteWrite(err)
 	return err
+}
+
+// releaseUnused gives back the room that a failed commit took past the last page
+// in use. Otherwise one write that does not fit would leave the disk full.
+func (s *Store) releaseUnused() {
+	_ = s.db.Update(func(tx *bolt.Tx) error { // so that no other commit is writing there
+		// Windows refuses, but there the file cannot grow past the room that there is.
+		_ = s.file.Truncate(tx.Size())
+		return errNothingToWrite
+	})
 }
 
 // A plan reads and checks, and returns the writing that follows from it, which

@@ -19,8 +19,8 @@ type gatewayCommand struct {
 func (c *gatewayCommand) Run(ctx context.Context, out *output) error {
 	config := c.config(out)
 	config.DB = c.DB
-	server, err := api.NewGateway(config)
-	if err != nil {
+	server, err := start(ctx, config, api.NewGateway)
+	if server == nil {
 		return err
 	}
 	fmt.Fprintf(out.Stdout, "Play: %s/\n", server.URL())

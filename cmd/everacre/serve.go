@@ -76,8 +76,8 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	config.Game = &world.Game{}
 	world.Chat.Handle(config.Game, world.Say)
 	config.Game.Define("npc", world.Wander(4, 1.5))
-	server, err := api.New(config)
-	if err != nil {
+	server, err := start(ctx, config, api.New)
+	if server == nil {
 		return err
 	}
 	fmt.Fprintf(out.Stdout, "Play:    %s/\nConsole: %[1]s/console\n", server.URL())

@@ -191,7 +191,7 @@ func (p sink) Withdraw(name string) error {
 		p.log.Error("cannot withdraw a map; it will be tried again", "map", name, "error", err)
 		return err
 	}
-	p.log.Info("withdrew a map whose file is gone", "map", name)
+	p.log.Info("withdrew a map whose file is gone; if it has a new name, give that under renamed in world.yaml", "map", name)
 	if m := p.Map(name); m != nil {
 		p.served.swap([]*Map{m}, nil)
 		if p.options.Withdraw != nil {

@@ -13,16 +13,15 @@ import (
 func (p sink) Rename(moves []content.Move) error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	if err := p.running.Err(); err != nil {
-		return err
-	}
 	stored := make([]store.MapMove, len(moves))
 	for i, move := range moves {
 		stored[i] = store.MapMove(move)
 	}
-	renaming, err := p.store.Rename(stored)
+	renaming, err := p.store.Rename(p.running, stored)
 	if err != nil {
-		p.log.Error("cannot rename maps; nothing is published until that works, and it will be tried again", "error", err)
+		if p.running.Err() == nil {
+			p.log.Error("cannot rename maps; nothing is published until that works, and it will be tried again", "error", err)
+		}
 		return err
 	}
 	for _, move := range moves {
