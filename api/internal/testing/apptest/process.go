@@ -48,10 +48,9 @@ type Process struct {
 
 var link = regexp.MustCompile(`(https?://[^/\s]+)[/\s]`)
 
-// Start runs "serve" or "gateway" in an empty folder, on free loopback ports
-// unless args name others, and waits until it is ready. It is killed when the
-// test ends.
-func Start(t testing.TB, args ...string) *Process {
+// Launch runs "serve" or "gateway" in an empty folder, on free loopback ports
+// unless args name others. It is killed when the test ends.
+func Launch(t testing.TB, args ...string) *Process {
 	t.Helper()
 	p := &Process{command: command(context.Background(), t, args), ended: make(chan struct{})}
 	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
@@ -69,6 +68,13 @@ func Start(t testing.TB, args ...string) *Process {
 			t.Logf("log of everacre %v:\n%s", args, p.Log())
 		}
 	})
+	return p
+}
+
+// Start is Launch, and waits until the server is ready.
+func Start(t testing.TB, args ...string) *Process {
+	t.Helper()
+	p := Launch(t, args...)
 	Eventually(t, "the server prints its link", func() bool {
 		select {
 		case <-p.ended:

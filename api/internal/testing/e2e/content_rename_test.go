@@ -156,3 +156,37 @@ func TestARollbackHoldsUntilTheMapsOwnFileChanges(t *testing.T) {
 		t.Errorf("after an edit: %+v", history)
 	}
 }
+
+func TestARollbackAndItsWarpsOutliveRenames(t *testing.T) {
+	t.Parallel()
+	r := newContentRig(t)
+	door := func(to string) string {
+		return `<objectgroup><object id="1" type="warp" x="16" y="16" width="16" height="16">
+<properties><property name="dest_map" value="` + to + `"/></properties></object></objectgroup>`
+	}
+	move := func(from, to string) {
+		r.check(os.Rename(filepath.Join(r.dir, from+".tmx"), filepath.Join(r.dir, to+".tmx")))
+		r.reload()
+	}
+	town := apptest.NewMap(8, "Ground")
+	town.Extra = door("cave")
+	r.save("cave", apptest.NewMap(9, "Ground"))
+	r.save("town", town)
+	good := r.publisher.Map("town").Stamp(patch.Coord{}).Hash
+	town.Extra = door("mine")
+	town.Set(0, 0, 0, 99).Save(t, r.dir, "town")
+	move("cave", "mine")
+	move("town", "city")
+	_, err := r.publisher.Rollback("city", 1)
+	r.check(err)
+	move("city", "town")
+
+	snapshot, err := r.db.Snapshot("town", 0)
+	r.check(err)
+	if warps := snapshot.Rules.Warps; len(warps) != 1 || warps[0].Map != "mine" {
+		t.Errorf("got the warps %+v; want one to the mine", warps)
+	}
+	if r.publisher.Map("town").Stamp(patch.Coord{}).Hash != good || r.publisher.Map("city") != nil {
+		t.Error("the rollback did not hold under the first name")
+	}
+}
