@@ -691,6 +691,7 @@ components:
         hash: {$ref: '#/components/schemas/Hash'}
         layout_hash: {$ref: '#/components/schemas/Hash'}
         rollback_of: {type: integer}
+        renamed_from: {type: string}
         zones: {type: integer}
         tiles: {type: integer}
         solids: {type: integer}
