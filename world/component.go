@@ -47,8 +47,17 @@ var (
 	Velocity = Component[Point]{name: "velocity", get: (*Entity).Velocity, set: (*Entity).Steer}
 
 	// NoWarps, when true, keeps warps and map edges from moving a player.
-	NoWarps = Component[bool]{name: "no_warps"}
+	NoWarps = builtIn[bool]("no_warps", Server)
 )
+
+// builtIns are the stored components that every game has.
+var builtIns = map[string]AnyComponent{}
+
+func builtIn[T any](name string, visibility Visibility) Component[T] {
+	c := Component[T]{name: name, visibility: visibility}
+	builtIns[name] = c
+	return c
+}
 
 func must(err error) {
 	if err != nil {
@@ -86,8 +95,8 @@ func (g *Game) Declare(components ...AnyComponent) {
 }
 
 func (g *Game) declared(name string) AnyComponent {
-	if name == NoWarps.name {
-		return NoWarps
+	if c := builtIns[name]; c != nil {
+		return c
 	}
 	return g.components[name]
 }

@@ -43,7 +43,11 @@ func (w *World) Run(f func(*Tx) error) (err error) {
 	}
 	tx.open, err = true, errExited
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case error:
+			err = fmt.Errorf("panic: %w\n%s", cause, debug.Stack())
+		default:
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 		tx.open = false
