@@ -14,6 +14,8 @@ import (
 const maxLimiterKeys = 100_000
 
 // Limiter allows each key a burst of events, and then one for each interval.
+// Echo's store and x/time/rate neither bound their keys nor undo a past event,
+// and the wrong-password limits need both.
 type Limiter struct {
 	what     string
 	burst    int

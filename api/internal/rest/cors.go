@@ -11,7 +11,8 @@ func (s *Server) allowsOrigin(origin string) bool {
 }
 
 // addCORS adds the CORS headers, and reports whether the request was a
-// preflight that it has answered.
+// preflight that it has answered. Echo's middleware varies on Origin even for "*",
+// which splits a cache by site, and in several lines, which nginx misreads.
 func (s *Server) addCORS(w http.ResponseWriter, r *http.Request) bool {
 	header, origin := w.Header(), r.Header.Get("Origin")
 	if slices.Contains(s.options.Origins, "*") {

@@ -23,7 +23,8 @@ func newProxyHints() *proxyHints {
 }
 
 // clientAddress returns who sent a request: the peer, or, if that is a trusted
-// proxy, the nearest address in X-Forwarded-For that is not one.
+// proxy, the nearest address in X-Forwarded-For that is not one. Echo's extractor
+// cannot read a hop with a port, so all players would share such a proxy's limits.
 func (s *Server) clientAddress(r *http.Request) netip.Addr {
 	address := parseAddress(r.RemoteAddr)
 	if !s.isProxy(address) {
