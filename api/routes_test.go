@@ -33,7 +33,7 @@ func TestAShadowedRouteIsLogged(t *testing.T) {
 		s.HandleFunc(pattern, func(http.ResponseWriter, *http.Request) {})
 		s.stop()
 		_, warning, _ := strings.Cut(log.String(), "never reach")
-		if hidden == "" && warning != "" || hidden != "" && !(strings.Contains(warning, pattern) && strings.Contains(warning, hidden)) {
+		if hidden == "" && warning != "" || hidden != "" && (!strings.Contains(warning, pattern) || !strings.Contains(warning, hidden)) {
 			t.Errorf("%s: logged %q, want %q", pattern, warning, hidden)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/everacre/everacre/world"
@@ -111,8 +112,19 @@ func (c *Client) DeleteCharacter(ctx context.Context, id world.ID) error {
 	return err
 }
 
-// callRealm calls a route of the realm with a valid pass, and returns the
-// realm's URL.
+// CallRealm calls a game's own route, such as "/shop/buy", with a valid pass. It
+// sends request as JSON and decodes the answer, and either may be nil. A refusal
+// is a *Problem, whose Detail is the text that the route gave to http.Error.
+func (c *Client) CallRealm(ctx context.Context, method, path string, request, answer any) error {
+	// Joined to the realm's URL, anything else could name another host for the pass.
+	if !strings.HasPrefix(path, "/") {
+		return fmt.Errorf("a route's path starts with a slash, unlike %q", path)
+	}
+	_, err := c.callRealm(ctx, method, path, request, answer)
+	return err
+}
+
+// callRealm is CallRealm, and returns the realm's URL.
 func (c *Client) callRealm(ctx context.Context, method, path string, request, answer any) (string, error) {
 	for retried := false; ; retried = true {
 		realmURL, pass, err := c.Pass(ctx)

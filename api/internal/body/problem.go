@@ -5,7 +5,11 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"unicode"
 )
+
+// maxPlainRefusal is how many bytes of a refusal in plain text are kept.
+const maxPlainRefusal = 4 << 10
 
 // Problem is an HTTP error, as in RFC 9457.
 type Problem struct {
@@ -42,7 +46,7 @@ func (p *Problem) Is(target error) bool {
 }
 
 // ReadProblem turns a failed response into a Problem, even if it came from a
-// proxy that knows nothing of them. It does not close the body.
+// game's route or a proxy that knows nothing of them. It does not close the body.
 func ReadProblem(response *http.Response) *Problem {
 	p := Problemf(response.StatusCode, "", "")
 	// If the body is unreadable, the status alone must do.
@@ -52,9 +56,10 @@ func ReadProblem(response *http.Response) *Problem {
 		_ = Unmarshal(JSON, data, p)
 		p.Status = response.StatusCode
 	case kind == "", strings.HasPrefix(kind, "text/plain"):
-		data, _ := io.ReadAll(io.LimitReader(response.Body, 200))
-		if text := strings.TrimSpace(string(data)); text != "" {
-			p.Detail = fmt.Sprintf("the server answered %q", text)
+		data, _ := io.ReadAll(io.LimitReader(response.Body, maxPlainRefusal))
+		p.Detail = strings.TrimSpace(strings.ToValidUTF8(string(data), ""))
+		if strings.ContainsFunc(p.Detail, unicode.IsControl) { // which a terminal or a log would obey
+			p.Detail = fmt.Sprintf("the server answered %q", p.Detail)
 		}
 	}
 	return p

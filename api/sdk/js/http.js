@@ -3,6 +3,7 @@ import { Problem } from "./errors.js";
 export const TIMEOUT_MS = 60_000;
 /** For a request that is made again if it fails: waiting on a lost one would only put that off. */
 export const RETRIED_TIMEOUT_MS = 5000;
+const MAX_PLAIN_REFUSAL = 4096;
 
 /**
  * Is fetch, but throws a Problem for a refusal and never waits for ever.
@@ -12,8 +13,18 @@ export const RETRIED_TIMEOUT_MS = 5000;
 export async function request(url, init) {
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init });
   if (response.ok) return response;
-  // A proxy's error page is not JSON.
-  throw new Problem({ ...(await response.json().catch(() => ({}))), status: response.status });
+  throw new Problem({ ...(await readRefusal(response).catch(() => ({}))), status: response.status });
+}
+
+/**
+ * A game's route may refuse in plain text. This fails for a proxy's error page.
+ * @param {Response} response
+ */
+async function readRefusal(response) {
+  const text = (await response.text()).trim();
+  // Go labels JSON as plain text when a handler names no type.
+  const plain = response.headers.get("Content-Type")?.startsWith("text/plain") && !text.startsWith('{"');
+  return plain ? { detail: text.slice(0, MAX_PLAIN_REFUSAL) } : JSON.parse(text);
 }
 
 /**
