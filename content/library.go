@@ -16,14 +16,11 @@ import (
 	"github.com/everacre/everacre/content/internal/problem"
 	"github.com/everacre/everacre/content/internal/settings"
 	"github.com/everacre/everacre/content/internal/tiled"
+	"github.com/everacre/everacre/patch"
 )
 
 // grace is how long a file may be missing before it counts as deleted.
 const grace = 5 * time.Second
-
-// keptCells is how many cells may wait in memory while other maps are read.
-// Maps beyond it are read twice: once to link them, and once to publish them.
-const keptCells = 8 << 20
 
 // A library knows what a folder held when it last looked, and what its sink has
 // been given. It has no clock and no goroutine.
@@ -47,10 +44,9 @@ type library struct {
 	maps          map[string]*known  // by name
 
 	index    *link.Index // nil when it must be built again
-	kept     int         // cells in entries' results
-	newest   *entry      // whose result goes first when there are too many
-	problems []Problem   // of the folder as a whole
-	now, due time.Time   // due is when to look again without any change
+	backlog  backlog
+	problems []Problem // of the folder as a whole
+	now, due time.Time // due is when to look again without any change
 }
 
 // A source is a file that may hold maps.
@@ -71,7 +67,8 @@ type entry struct {
 	settings *settings.Settings // those that it was read with
 	summary  *link.Summary      // nil if the map is broken
 	identity identity.Identity
-	result   *cut.Result // held only until it is published
+	result   *cut.Result            // held only until it is published
+	packed   map[patch.Coord][]byte // in place of the result's zones, in a long backlog
 }
 
 type worldFile struct {
@@ -244,13 +241,11 @@ func (l *library) readSource(file string, wanted func(*entry) bool, done func(*e
 			delete(l.sources, file)
 			return
 		}
-		if l.kept > keptCells && l.newest != nil {
-			l.newest.result = nil
-		}
+		l.backlog.makeRoom()
 		if e.read(&o.maps[i]); e.result != nil {
 			l.identify(e, m.level)
-			e.summary, l.kept = e.result.Summary, l.kept+e.result.Cells
-			l.newest = e
+			e.summary = e.result.Summary
+			l.backlog.add(e)
 			done(e)
 		}
 	}
@@ -271,13 +266,4 @@ func (e *entry) read(m *unread) {
 	if !e.reading.Failed() {
 		e.result = cut.Map(e.name, whole, e.settings, &e.reading.List)
 	}
-}
-
-func (l *library) dropResults() {
-	for _, s := range l.sources {
-		for _, e := range s.entries {
-			e.result = nil
-		}
-	}
-	l.kept, l.newest = 0, nil
 }

@@ -230,3 +230,24 @@ func TestMapsThatDoNotFitInMemoryTogetherAreAllLinked(t *testing.T) {
 	}
 	b.after(0)
 }
+
+// A vandal is a Sink that empties the folder at the first map, so that none can be read again.
+type vandal struct{ *bench }
+
+func (v vandal) Publish(m *Map) error {
+	v.remove(".")
+	return v.bench.Publish(m)
+}
+
+func TestManySmallMapsAreReadOnce(t *testing.T) {
+	text := tmx(2, 1, grass, csvLayer("L", "1,2"), csvLayer("Collision", "0,1"), objectLayer("O", object(`type="sign"`, "says", "hello")))
+	f, names := files{"world.yaml": "zone_size: 256"}, []string{}
+	for i := range keptCells/(256*256) + 5 {
+		name := fmt.Sprintf("m%03d", i)
+		f[name+".tmx"], names = text, append(names, name)
+	}
+	b := newBench(t, f)
+	b.library.sink = vandal{b}
+	b.after(0, names...)
+	equal(t, "the zones of a map that was packed", b.maps[names[len(names)-2]].Zones, b.maps[names[0]].Zones)
+}

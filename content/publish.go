@@ -187,10 +187,12 @@ func (l *library) publish() {
 		case l.running.Err() != nil:
 			return
 		case !l.owed(k):
-		case k.entry.result != nil:
-			l.send(k)
-		case !l.busy(k.entry.file):
-			again[k.entry.file] = true
+		default:
+			if k.entry.unpack() {
+				l.send(k)
+			} else if !l.busy(k.entry.file) {
+				again[k.entry.file] = true
+			}
 		}
 	}
 	l.dropResults()
@@ -215,7 +217,7 @@ func (l *library) publish() {
 			e.result = nil
 		})
 	}
-	l.kept, l.newest = 0, nil
+	l.backlog = backlog{}
 }
 
 func (l *library) send(k *known) {

@@ -193,6 +193,9 @@ func (m *mapTx) rules(revision uint64) (rules world.Rules, renamed bool, err err
 		return rules, false, damagedIf(err)
 	}
 	renamings, _ := numberAfter(m.part(revision, partRenamings), nil)
+	if renamings == m.tx.Bucket(renamingsBucket).Sequence() {
+		return rules, false, nil
+	}
 	follow := func(name *string) {
 		present := presentName(m.tx, *name, renamings)
 		renamed = renamed || present != *name
