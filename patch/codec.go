@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/everacre/everacre/patch/internal/arith"
 )
@@ -49,6 +50,19 @@ type codec struct {
 	work    int
 	tileset uint64        // of the last cell that was spelt out
 	guesses [1 << 14]cell // what came last in each setting
+}
+
+// writers holds idle codecs, whose tables are far larger than most patches.
+var writers = sync.Pool{New: func() any { return &codec{Coder: arith.NewWriter()} }}
+
+// newWriter starts a stream. Put the codec in writers once that is finished.
+func newWriter() *codec {
+	c := writers.Get().(*codec)
+	coder := c.Coder
+	coder.Restart()
+	*c = codec{}
+	c.Coder = coder
+	return c
 }
 
 func (c *codec) spend(work int) {

@@ -75,7 +75,8 @@ func canFollow(old, next flat) bool { return !old.empty() && old.size == next.si
 // shortest writes a snapshot and, if it can, a diff, and returns the shorter.
 func shortest(canDiff bool, write func(c *codec, based bool)) ([]byte, error) {
 	attempt := func(based bool) ([]byte, error) {
-		c := &codec{Coder: arith.NewWriter()}
+		c := newWriter()
+		defer writers.Put(c)
 		c.Raw(1, uint64(arith.Flag(based)))
 		write(c, based)
 		return c.Finish()

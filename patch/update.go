@@ -43,7 +43,8 @@ func DiffMap(a, b Map) ([]byte, error) {
 	}
 	slices.SortFunc(changed, Coord.Compare)
 
-	c := &codec{Coder: arith.NewWriter()}
+	c := newWriter()
+	defer writers.Put(c)
 	c.text(a.Layout, b.Layout)
 	var last Coord
 	for _, at := range changed {

@@ -96,13 +96,18 @@ func (m *matcher) compare(visit func(fresh, old *patch.Zone)) {
 
 func (m *matcher) renumber(objects []patch.Entity) {
 	same := true
-	tilesets := make([]patch.TilesetID, 1<<16)
+	highest := 0
+	for fresh := range m.tilesets.old {
+		highest = max(highest, int(fresh))
+	}
+	tilesets := make([]patch.TilesetID, highest+2) // the last stands for all that are unknown
 	for fresh, old := range m.tilesets.old {
 		tilesets[fresh], same = old, same && fresh == old
 	}
+	oldTileset := func(fresh patch.TilesetID) patch.TilesetID { return tilesets[min(int(fresh), highest+1)] }
 	entities := func(list []patch.Entity) {
 		for i := range list {
-			list[i].Layer, list[i].Tile.Tileset = m.layers.old[list[i].Layer], tilesets[list[i].Tile.Tileset]
+			list[i].Layer, list[i].Tile.Tileset = m.layers.old[list[i].Layer], oldTileset(list[i].Tile.Tileset)
 		}
 	}
 	entities(objects)
@@ -111,11 +116,11 @@ func (m *matcher) renumber(objects []patch.Entity) {
 		for i, plane := range z.Planes {
 			z.Planes[i].Layer = m.layers.old[plane.Layer]
 			for j := 0; !same && j < len(plane.Cells); j++ {
-				plane.Cells[j].Tileset = tilesets[plane.Cells[j].Tileset]
+				plane.Cells[j].Tileset = oldTileset(plane.Cells[j].Tileset)
 			}
 		}
 		for i, d := range z.Decals {
-			z.Decals[i].Layer, z.Decals[i].Tile.Tileset = m.layers.old[d.Layer], tilesets[d.Tile.Tileset]
+			z.Decals[i].Layer, z.Decals[i].Tile.Tileset = m.layers.old[d.Layer], oldTileset(d.Tile.Tileset)
 		}
 		slices.SortFunc(z.Planes, func(a, b patch.Plane) int { return cmp.Compare(a.Layer, b.Layer) })
 		slices.SortStableFunc(z.Decals, func(a, b patch.Decal) int { return cmp.Compare(a.Layer, b.Layer) })
@@ -124,7 +129,7 @@ func (m *matcher) renumber(objects []patch.Entity) {
 		m.layout.Layers[i].ID = m.layers.old[l.ID]
 	}
 	for i, ref := range m.layout.Tilesets {
-		m.layout.Tilesets[i].ID = tilesets[ref.ID]
+		m.layout.Tilesets[i].ID = oldTileset(ref.ID)
 	}
 	slices.SortFunc(m.layout.Tilesets, func(a, b patch.TilesetRef) int { return cmp.Compare(a.ID, b.ID) })
 }

@@ -85,9 +85,12 @@ func (t *reader) toPalette(layer *model.Layer, chunk model.Chunk) bool {
 		if gid == 0 {
 			continue
 		}
-		small := gid < uint32(len(t.smallGIDs))
+		small := gid < 1<<15
 		var index uint32
 		if small {
+			if missing := int(gid) + 1 - len(t.smallGIDs); missing > 0 {
+				t.smallGIDs = append(t.smallGIDs, make([]uint32, missing)...)
+			}
 			index = t.smallGIDs[gid]
 		} else {
 			index = t.otherGIDs[gid]

@@ -90,7 +90,6 @@ func Read(r *folder.Reading, p *Project, file string, data []byte) *model.Map {
 		t.ranges = append(t.ranges, t.gidRange(n))
 	}
 	slices.SortStableFunc(t.ranges, func(a, b *gidRange) int { return cmp.Compare(a.first, b.first) })
-	t.smallGIDs = make([]uint32, 1<<15)
 	t.group(root, model.Layer{Layer: patch.Layer{Opacity: 1}})
 	origin := patch.Point{X: t.number(root, "parallaxoriginx", 0), Y: t.number(root, "parallaxoriginy", 0)}
 	for _, layer := range t.m.Layers {

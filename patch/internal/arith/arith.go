@@ -65,6 +65,12 @@ type Coder struct {
 // NewWriter starts a stream.
 func NewWriter() *Coder { return &Coder{high: 0xffffffff} }
 
+// Restart makes a Coder as NewWriter does.
+func (c *Coder) Restart() {
+	*c = Coder{}
+	c.high = 0xffffffff
+}
+
 // NewReader reads what Finish returned.
 func NewReader(data []byte) *Coder {
 	c := &Coder{high: 0xffffffff, data: data, reading: true}
