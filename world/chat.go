@@ -29,23 +29,35 @@ var Chat = NewMessage[ChatLine]("chat")
 //
 //	world.Chat.Handle(game, world.Say)
 //
-// It refuses over 500 characters, and over a line a second after the first five.
+// It refuses what CheckChat does.
 func Say(tx *Tx, from *Entity, line ChatLine) error {
-	text := strings.TrimSpace(strings.Map(func(r rune) rune {
+	line, err := tx.CheckChat(from, line.Text)
+	if err == nil {
+		Chat.Broadcast(from, line)
+	}
+	return err
+}
+
+// CheckChat returns what a speaker typed as a clean line with its name, for any
+// channel. It refuses over 500 characters, and from a player over a line a second
+// after the first five, in all channels together.
+func (tx *Tx) CheckChat(from *Entity, text string) (ChatLine, error) {
+	text = strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
 		}
 		return r
-	}, line.Text))
+	}, text))
 	if text == "" || utf8.RuneCountInString(text) > maxChatRunes {
-		return Refusal("a chat line needs 1 to 500 characters")
+		return ChatLine{}, Refusal("a chat line needs 1 to 500 characters")
 	}
 	if p := from.player; p != nil {
-		if p.chatPaidAt > tx.w.tick+(chatBurst-1)*chatTicks {
-			return Refusal("you are chatting too fast; wait a moment")
+		paidAt := p.chatPaidAt
+		if paidAt > tx.w.tick+(chatBurst-1)*chatTicks {
+			return ChatLine{}, Refusal("you are chatting too fast; wait a moment")
 		}
-		p.chatPaidAt = max(p.chatPaidAt, tx.w.tick) + chatTicks
+		p.chatPaidAt = max(paidAt, tx.w.tick) + chatTicks
+		tx.onUndo = append(tx.onUndo, func() { p.chatPaidAt = paidAt })
 	}
-	Chat.Broadcast(from, ChatLine{Name: from.name, Text: text})
-	return nil
+	return ChatLine{Name: from.name, Text: text}, nil
 }

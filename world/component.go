@@ -25,7 +25,8 @@ type Visibility uint8
 const (
 	Server   Visibility = iota // no client
 	Owner                      // the player who owns the entity, wherever it is
-	Everyone                   // all who see the entity
+	Everyone                   // all who see the entity, and the groups that it is shared with
+	Members                    // its owner, and the groups that it is shared with, wherever they are
 )
 
 // Component is a kind of data that entities can have, of Go type T. It is stored
@@ -195,6 +196,9 @@ func (e *Entity) setComponent(name string, data []byte) error {
 		}
 	}
 	e.edit().components = next
+	if name == tiesComponent.name {
+		e.w.retie(e)
+	}
 	return nil
 }
 
@@ -203,12 +207,12 @@ func sameComponents(a, b []RawComponent) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])
 }
 
-// differences returns how the components of one visibility changed between two lists.
-func (g *Game) differences(before, after []RawComponent, v Visibility) (changes []RawComponent) {
+// differences returns how the components of some visibilities changed between two lists.
+func (g *Game) differences(before, after []RawComponent, v ...Visibility) (changes []RawComponent) {
 	if sameComponents(before, after) {
 		return nil
 	}
-	shown := func(name string) bool { c := g.declared(name); return c != nil && c.seenBy() == v }
+	shown := func(name string) bool { c := g.declared(name); return c != nil && slices.Contains(v, c.seenBy()) }
 	for _, c := range after {
 		if i, had := findComponent(before, c.Name); (!had || !bytes.Equal(before[i].JSON, c.JSON)) && shown(c.Name) {
 			changes = append(changes, c)

@@ -107,6 +107,7 @@ func (w *World) reindex(e *Entity) {
 			instance.guests = append(instance.guests, e)
 		}
 	}
+	w.retie(e)
 	w.rezone(e)
 }
 

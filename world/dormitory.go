@@ -48,7 +48,7 @@ func (d *dormitory) ignore(e *Entity) {
 // unsavedState is what a resting entity keeps that a restart does not.
 type unsavedState struct {
 	animation, viewDistance uint8
-	disowned, secret        bool
+	disowned                bool
 }
 
 const unsavedBytes = 3
@@ -58,9 +58,6 @@ func (d *dormitory) put(r *Record, u unsavedState) {
 	if u.disowned {
 		flags |= 1
 	}
-	if u.secret {
-		flags |= 2
-	}
 	d.scratch = r.AppendFields(append(d.scratch[:0], u.animation, u.viewDistance, flags))
 	d.resting[r.ID] = string(d.scratch)
 }
@@ -69,7 +66,7 @@ func (d *dormitory) read(id ID) (r Record, u unsavedState) {
 	b := []byte(d.resting[id])
 	r.ID = id
 	must(r.ReadFields(b[unsavedBytes:]))
-	return r, unsavedState{b[0], b[1], b[2]&1 != 0, b[2]&2 != 0}
+	return r, unsavedState{b[0], b[1], b[2]&1 != 0}
 }
 
 // restSome looks at this tick's share of the unpacked entities.
@@ -109,7 +106,7 @@ func (e *Entity) inUse() bool {
 
 func (w *World) rest(e *Entity) {
 	d, r := &w.dormitory, e.record()
-	d.put(&r, unsavedState{e.pose.Animation, uint8(e.viewDistance), e.disowned, e.secret})
+	d.put(&r, unsavedState{e.pose.Animation, uint8(e.viewDistance), e.disowned})
 	d.ignore(e)
 	d.held[e.id], d.heldFrom = weak.Make(e), append(d.heldFrom, e.id)
 	delete(w.directory.unpacked, e.id)
@@ -119,6 +116,9 @@ func (w *World) rest(e *Entity) {
 	e.resting, e.motion, e.body.Spent = true, nil, 0
 	w.rezone(e)
 	w.news.releaseHandle(e)
+	if e.ties != nil {
+		w.sightings.file(e, sighting{})
+	}
 }
 
 // unpack returns nil if no entity with the id rests.
@@ -131,7 +131,7 @@ func (w *World) unpack(id ID) *Entity {
 	if e == nil {
 		r, u := d.read(id)
 		e = w.entityOf(r)
-		e.pose.Animation, e.viewDistance, e.disowned, e.secret = u.animation, int32(u.viewDistance), u.disowned, u.secret
+		e.pose.Animation, e.viewDistance, e.disowned = u.animation, int32(u.viewDistance), u.disowned
 	}
 	delete(d.resting, id)
 	delete(d.held, id)

@@ -32,9 +32,9 @@ type Entity struct {
 	behavior            *Behavior
 	transient           bool
 	listener            bool // unseen, and always awake
-	secret              bool // hooks see it, and clients do not
 
-	origin *origin // nil unless a map object spawned it
+	origin *origin   // nil unless a map object spawned it
+	ties   *tieState // nil for an entity that all see, and that has no group
 
 	state
 

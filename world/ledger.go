@@ -37,6 +37,7 @@ func (w *World) Load(r Record) {
 	}
 	w.dormitory.put(&r, unsavedState{})
 	w.directory.changeOwner(r.ID, 0, r.Owner)
+	w.groups.load(&r)
 	if r.Account != "" {
 		w.directory.addCharacter(r.ID, r.Account, w.options.NameKey(r.Name))
 	} else if r.Map != "" {
@@ -54,11 +55,14 @@ func (w *World) loadSpawned(e *Entity) {
 	case o.shelved.revision != 0:
 		w.atlas.byID[o.area].putOnShelf(e)
 	default:
-		w.atlas.byID[o.area].spawned[o.object], e.secret = e.id, isSecretName(e.name)
+		w.atlas.byID[o.area].spawned[o.object] = e.id
 	}
 	w.directory.remember(e)
 	w.reindex(e)
 	e.assumeTold()
+	if e.exists && e.origin != nil && isSecretName(e.name) {
+		w.followSecrecy(e, true) // an older save does not say so, and its map may be withdrawn
+	}
 }
 
 // entityOf returns a saved entity, which is in no index yet.

@@ -42,11 +42,12 @@ func (m Message[T]) Send(to *Entity, message T) {
 	to.w.later(func() { to.tell(encoded) })
 }
 
-// Broadcast sends the message to all who see an entity, as an event about it.
+// Broadcast sends the message to all who see an entity, as an event about it. If
+// the entity is hidden when the hook ends, so is the event.
 func (m Message[T]) Broadcast(about *Entity, message T) {
 	if about.present() {
 		w, event := about.w, feed.Event{At: about.spot(), Message: m.encode(about.id, message)}
-		w.later(func() { w.news.out.Events = append(w.news.out.Events, event) })
+		w.later(func() { w.broadcast(about, event) })
 	}
 }
 

@@ -38,6 +38,7 @@ func (w *World) markChanged(e *Entity) {
 
 // assumeTold takes a loaded entity as no news.
 func (e *Entity) assumeTold() {
+	e.w.assumeTiesTold(e)
 	e.told.spot, e.told.owner, e.told.components = feed.Spot{}, e.ownerID(), e.components
 	if e.shown() {
 		e.told.spot = e.spot()
@@ -55,8 +56,12 @@ func (w *World) publish(send func(*feed.Tick)) {
 		}
 		w.publishPublic(e)
 		w.publishPrivate(e)
+		if e.ties != nil {
+			w.publishTies(e)
+		}
 		e.told.components = e.components
 	}
+	w.publishRegrouped()
 	for _, e := range w.news.noticed {
 		if p := e.player; p != nil && p.isNoticed {
 			w.publishNotice(e)
@@ -72,33 +77,41 @@ func (w *World) publish(send func(*feed.Tick)) {
 		if e.motion != nil {
 			e.motion.fresh = e.motion.fresh[:0]
 		}
-		if !e.shown() {
+		if e.zone == nil {
 			w.news.releaseHandle(e)
 		}
 		e.isChanged = false
 	}
 	w.news.changed, w.news.noticed = emptied(w.news.changed), emptied(w.news.noticed)
 	w.news.out.Changes, w.news.out.Events, w.news.out.Notices = emptied(w.news.out.Changes), emptied(w.news.out.Events), emptied(w.news.out.Notices)
+	w.news.out.Chosen = feed.Chosen{}
 }
 
-// shown reports whether clients who are near the entity get it.
-func (e *Entity) shown() bool { return e.zone != nil && !e.secret }
+// shown reports whether all who are near the entity get it.
+func (e *Entity) shown() bool { return e.zone != nil && !e.Hidden() }
 
 func (w *World) publishPublic(e *Entity) {
-	c := feed.Change{ID: uint64(e.id), Handle: e.handle, From: e.told.spot}
+	var to feed.Spot
 	if e.shown() {
-		c.To = e.spot()
+		to = e.spot()
 	}
-	e.told.spot = c.To
-	if c.Handle != 0 && c.From.Area == c.To.Area {
+	if c, isNews := w.change(e, e.told.spot, to); isNews {
+		w.news.out.Changes = append(w.news.out.Changes, c)
+	}
+	e.told.spot = to
+}
+
+// change returns what happened to an entity that some saw on one spot, and see on
+// another. Either may be nowhere.
+func (w *World) change(e *Entity, from, to feed.Spot) (c feed.Change, isNews bool) {
+	c = feed.Change{ID: uint64(e.id), Handle: e.handle, From: from, To: to}
+	if c.Handle != 0 && from.Area == to.Area && to.Area != 0 {
 		c.Components = w.game.differences(e.told.components, e.components, Everyone)
 		if e.motion != nil {
 			c.Before, c.Legs = e.motion.before, e.motion.fresh
 		}
 	}
-	if len(c.Legs) > 0 || len(c.Components) > 0 || c.From.Zone(feed.Levels-1) != c.To.Zone(feed.Levels-1) {
-		w.news.out.Changes = append(w.news.out.Changes, c)
-	}
+	return c, len(c.Legs) > 0 || len(c.Components) > 0 || from.Zone(feed.Levels-1) != to.Zone(feed.Levels-1)
 }
 
 func (w *World) publishPrivate(e *Entity) {
@@ -109,10 +122,20 @@ func (w *World) publishPrivate(e *Entity) {
 	} else if owner == 0 || sameComponents(before, e.components) {
 		return
 	}
-	if changes := w.game.differences(before, e.components, Owner); len(changes) > 0 || owner != e.told.owner {
+	if changes := w.game.differences(before, e.components, Owner, Members); owner != e.told.owner {
+		w.tellOwner(owner, e.newlyOwned(changes))
+	} else if len(changes) > 0 {
 		w.tellOwner(owner, feed.Owned{ID: uint64(e.id), Components: changes})
 	}
 	e.told.owner = owner
+}
+
+// newlyOwned names an item to its owner. A player knows its own name.
+func (e *Entity) newlyOwned(components []RawComponent) feed.Owned {
+	if e.account != "" {
+		return feed.Owned{ID: uint64(e.id), Components: components}
+	}
+	return e.whole(components)
 }
 
 func (w *World) tellOwner(id ID, owned feed.Owned) {
@@ -128,7 +151,7 @@ func (w *World) publishNotice(e *Entity) {
 	n.Player, n.Sight = uint64(e.id), p.view.sight
 	if p.isNew {
 		for _, item := range append(w.entities(w.directory.owned[e.id]), e) {
-			n.Owned = append(n.Owned, feed.Owned{ID: uint64(item.id), Components: w.game.differences(nil, item.components, Owner)})
+			n.Owned = append(n.Owned, item.newlyOwned(w.game.differences(nil, item.components, Owner, Members)))
 		}
 	}
 	w.news.out.Notices = append(w.news.out.Notices, n)
@@ -172,11 +195,10 @@ func (w *World) Between(in, notIn feed.View, visit func(id uint64, handle uint32
 	})
 }
 
-// Spot returns the tile on which clients are told that an entity is. It is for
-// Tick's publish function.
+// Spot returns the tile on which an entity is. It is for Tick's publish function.
 func (w *World) Spot(id uint64) feed.Spot {
-	if e := w.entity(ID(id)); e != nil {
-		return e.told.spot
+	if e := w.entity(ID(id)); e != nil && e.zone != nil {
+		return e.spot()
 	}
 	return feed.Spot{}
 }

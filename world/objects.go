@@ -44,10 +44,7 @@ func (w *World) followObject(a *area, object *patch.Entity) {
 	if e == nil {
 		return
 	}
-	if secret := a.isSecret(object); e.secret != secret {
-		e.secret = secret
-		w.markChanged(e)
-	}
+	w.followSecrecy(e, a.isSecret(object))
 	if e.origin.centre != centre(object) {
 		e.origin.centre = centre(object)
 		w.markUnsaved(e, saveAll)
@@ -76,7 +73,11 @@ func (tx *Tx) spawnObject(a *area, object *patch.Entity) error {
 	if a.instance {
 		from.instance = a.name
 	}
-	e, err := tx.bear(&Entity{kind: object.Type, name: object.Name, origin: from, secret: a.isSecret(object)}, a, from.centre)
+	e := &Entity{kind: object.Type, name: object.Name, origin: from}
+	if a.isSecret(object) {
+		e.components = []RawComponent{hiddenByMap}
+	}
+	_, err := tx.bear(e, a, from.centre)
 	if err == nil {
 		tx.w.later(func() { a.spawned[object.ID] = e.id })
 	}

@@ -44,6 +44,7 @@ type player struct {
 	insideArea uint32
 	pushFrom   int64 // the first tick at which it can push into a warp
 	chatPaidAt int64
+	shared     []ID // that it has been sent as a member of groups, in rising order
 
 	notice    feed.Notice
 	isNoticed bool
@@ -69,6 +70,7 @@ func (w *World) Join(id ID) error {
 		return ErrNoMap
 	}
 	w.players.add(e, &player{isNew: true, pose: move.Pose{Facing: e.pose.Facing}})
+	w.retie(e)
 	w.hook("placing a player", func(*Tx) error {
 		e.SetPose(e.player.pose) // a lost session may have left it running
 		e.rescue()
@@ -104,6 +106,7 @@ func (w *World) Leave(id ID) {
 func (w *World) unseat(e *Entity) {
 	w.listen(&e.player.view, nil, feed.View{})
 	w.players.drop(e)
+	w.retie(e)
 	w.rezone(e)
 	w.markChanged(e)
 }

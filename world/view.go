@@ -151,16 +151,12 @@ func (w *World) crowded(e *Entity, v feed.View) bool {
 // denseZone is how many entities a zone must have for 4 by 4 such to be a crowd.
 func (w *World) denseZone() int { return w.options.Crowd/16 + 1 }
 
-// count returns the number of entities in a view.
+// count returns the number of entities in a view that all can see.
 func (a *area) count(v feed.View) (n int) {
 	a.eachZone(v.MinX, v.MinY, v.MaxX-1, v.MaxY-1, func(z *zone) {
-		if v.Level == 0 {
-			n += len(z.entities)
-			return
-		}
 		for cell, count := range z.cells {
 			x, y := z.at.X<<feed.ZoneShift+int32(cell&3)<<cellShift, z.at.Y<<feed.ZoneShift+int32(cell>>2)<<cellShift
-			if v.Has(feed.Spot{Area: a.id, X: x, Y: y}) {
+			if v.Level == 0 || v.Has(feed.Spot{Area: a.id, X: x, Y: y}) {
 				n += int(count)
 			}
 		}

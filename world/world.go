@@ -73,6 +73,8 @@ type World struct {
 	errands   errands
 	tracer    tracer
 	minds     minds
+	groups    groups
+	sightings sightings
 	news      news
 	ledger    ledger
 }
@@ -98,6 +100,7 @@ func New(game *Game, options Options) *World {
 	w := &World{
 		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), tick: options.Tick,
 		faults: faults{}, atlas: newAtlas(), directory: newDirectory(), dormitory: newDormitory(),
+		groups: newGroups(), sightings: sightings{},
 		movers: movers{floor: options.Tick - feed.Window},
 	}
 	w.tx.w = w

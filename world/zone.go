@@ -19,7 +19,7 @@ type zone struct {
 	at        patch.Coord
 	entities  []*Entity
 	resting   []ID      // its other entities, of which it has none while it has listeners
-	cells     [16]int32 // entities in each, by rows
+	cells     [16]int32 // entities in each, by rows, but for hidden ones
 	listeners int       // players near enough to keep it awake
 	stirredAt int64     // when an entity last came or moved
 }
@@ -90,14 +90,11 @@ func (w *World) rezone(e *Entity) {
 			z = e.area.zone(at)
 		}
 		cell = uint8(y>>cellShift&3<<2 | x>>cellShift&3)
-		z.cells[cell]++
 		z.stirredAt = w.tick
 	} else {
 		z = nil
 	}
-	if old != nil {
-		old.cells[e.cell]--
-	}
+	e.countInCrowd(-1)
 	if e.cell = cell; z != old {
 		if old != nil {
 			last := old.entities[len(old.entities)-1]
@@ -116,5 +113,6 @@ func (w *World) rezone(e *Entity) {
 			}
 		}
 	}
+	e.countInCrowd(1)
 	w.wake(e)
 }

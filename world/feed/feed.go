@@ -64,11 +64,15 @@ type Entity struct {
 	Track      move.Track
 }
 
-// Owned changes the private components of an entity that a player owns.
+// Owned changes the components of an entity that a player gets at any distance, as
+// its owner or as a member of a group.
 type Owned struct {
 	ID         uint64
-	Lost       bool // the player owns it no more
+	Lost       bool // the player gets it no more
 	Components []Component
+
+	First      bool // the player did not have it, and is told what it is
+	Kind, Name string
 }
 
 // Message is a game's message or event. From is the entity that it is about, or 0.

@@ -67,6 +67,7 @@ type Tick struct {
 	Changes []Change
 	Events  []Event
 	Notices []Notice
+	Chosen
 }
 
 // Change is what happened to one entity.
@@ -84,6 +85,7 @@ type Change struct {
 type Event struct {
 	At Spot
 	Message
+	Only []uint64 // if not empty, no other player gets it
 }
 
 // Sight is where a player is and what it listens to.

@@ -24,8 +24,13 @@ func (s *Shard) broadcast(z *zone) {
 		s.broadcastCrossings(z.told, z.arrivals, Arrivals)
 	}
 	for events := z.events; len(events) > 0; {
+		if len(events[0].Only) > 0 {
+			s.broadcastHidden(z, events[0])
+			events = events[1:]
+			continue
+		}
 		ops, count := s.scratch[:0], 0
-		for ; count < len(events) && len(ops) < broadcastBytes; count++ {
+		for ; count < len(events) && len(events[count].Only) == 0 && len(ops) < broadcastBytes; count++ {
 			ops = wire.AppendMessage(ops, events[count].Message)
 		}
 		s.out.add(Part{Ops: s.out.keep(ops), Kind: Broadcasts, Broadcasts: int32(count)}, z.told, z.untold)

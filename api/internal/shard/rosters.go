@@ -83,7 +83,9 @@ func (r *rosters) appendEnter(ops []byte, id uint64, handle uint32) []byte {
 	for int(e.Handle) >= len(r.enters) {
 		r.enters = append(r.enters, enter{})
 	}
-	if kept := &r.enters[e.Handle]; len(ops)-start <= len(kept.bytes) {
+	kept := &r.enters[e.Handle]
+	kept.length = 0 // it may be that of an entity which rests, and gave up the handle
+	if len(ops)-start <= len(kept.bytes) {
 		kept.tick, kept.length = r.tick, uint8(copy(kept.bytes[:], ops[start:]))
 	}
 	return ops

@@ -12,6 +12,7 @@ type viewer struct {
 	scope
 	character world.ID // 0 while the seat is empty
 	sight     feed.Sight
+	hidden    hiddenView
 
 	welcomed    bool
 	behind      bool // it gets no news of entities, and holds ones that it must forget

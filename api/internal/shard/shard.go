@@ -33,6 +33,7 @@ type Shard struct {
 	seats   map[world.ID]Seat
 	zones   zones
 	rosters rosters
+	hidden  hiddenNews
 	out     output
 	saver   saver
 
@@ -95,6 +96,7 @@ func (s *Shard) take(in *Inputs) {
 // tick; a changed view is then made up from the state after it.
 func (s *Shard) publish(t *feed.Tick) {
 	s.rosters.begin(t)
+	s.updateHidden(t)
 	for _, z := range s.zones.sort(t) {
 		s.broadcast(z)
 	}
@@ -104,6 +106,8 @@ func (s *Shard) publish(t *feed.Tick) {
 		}
 	}
 	s.revealAll()
+	s.showHidden()
+	s.tellGroups(t)
 }
 
 // callGap is the least time between two steps, which leaves room for calls however

@@ -15,15 +15,15 @@ const revealBytes = 32 << 10
 // scope is a view, and how much of it a client knows.
 type scope struct {
 	view   feed.View
-	hidden []feed.Zone // the zones in it whose entities it has not been told
+	untold []feed.Zone // the zones in it whose entities it has not been told
 }
 
 func (sc *scope) knows(spot feed.Spot) bool {
-	return sc.view.Has(spot) && (len(sc.hidden) == 0 || !slices.Contains(sc.hidden, spot.Zone(sc.view.Level)))
+	return sc.view.Has(spot) && (len(sc.untold) == 0 || !slices.Contains(sc.untold, spot.Zone(sc.view.Level)))
 }
 
 // moveView has the entities leave that a seat's view has lost, and subscribes it
-// to its new zones. Those stay hidden until they are revealed.
+// to its new zones. Those stay untold until they are revealed.
 func (s *Shard) moveView(seat Seat, view feed.View) {
 	v := &s.viewers[seat]
 	old := v.scope
@@ -31,6 +31,7 @@ func (s *Shard) moveView(seat Seat, view feed.View) {
 		return
 	}
 	v.scope = scope{view: view}
+	s.reviewHidden(seat)
 	sameLevel, finest := old.view.Level == view.Level, max(old.view.Level, view.Level)
 	for key := range old.view.Zones {
 		if sameLevel && view.Has(key.Spot) {
@@ -56,7 +57,7 @@ func (s *Shard) moveView(seat Seat, view feed.View) {
 			}
 		}
 		if !known {
-			v.hidden = append(v.hidden, key)
+			v.untold = append(v.untold, key)
 		}
 		if !sameLevel || !old.view.Has(key.Spot) {
 			s.zones.subscribe(seat, key, known)
@@ -83,24 +84,27 @@ func (s *Shard) tellRoster(seat Seat, zone feed.Zone, entering bool) {
 	}
 }
 
-// reveal tells a seat of the entities in its hidden zones: all of them, or as many
+// reveal tells a seat of the entities in its untold zones: all of them, or as many
 // as it is ready for. The zone of its own character never waits.
 func (s *Shard) reveal(seat Seat, all bool) {
 	v := &s.viewers[seat]
-	if v.behind || len(v.hidden) == 0 {
+	if v.behind || len(v.untold) == 0 {
 		return
 	}
-	count := len(v.hidden)
-	if !all && (v.awaited || s.countWithin(v.hidden, revealBytes) < count) {
+	count := len(v.untold)
+	if !all && (v.awaited || s.countWithin(v.untold, revealBytes) < count) {
 		count = s.chooseNearest(v)
 	}
-	for _, key := range v.hidden[:count] {
+	for _, key := range v.untold[:count] {
 		s.zones.setTold(seat, key, true)
 		s.tellRoster(seat, key, true)
 	}
-	v.hidden = v.hidden[count:]
-	if len(v.hidden) == 0 {
-		v.hidden = nil
+	if count > 0 {
+		s.reviewHidden(seat)
+	}
+	v.untold = v.untold[count:]
+	if len(v.untold) == 0 {
+		v.untold = nil
 		return
 	}
 	s.keepRevealing(seat)
@@ -110,21 +114,21 @@ func (s *Shard) reveal(seat Seat, all bool) {
 	}
 }
 
-// chooseNearest sorts a viewer's hidden zones, and returns how many to reveal now.
+// chooseNearest sorts a viewer's untold zones, and returns how many to reveal now.
 func (s *Shard) chooseNearest(v *viewer) int {
 	own := s.World.Spot(uint64(v.character)).Zone(v.view.Level)
-	if v.awaited && !slices.Contains(v.hidden, own) {
+	if v.awaited && !slices.Contains(v.untold, own) {
 		return 0
 	}
 	distance := func(z feed.Zone) int64 {
 		x, y := int64(z.X-own.X), int64(z.Y-own.Y)
 		return x*x + y*y
 	}
-	slices.SortStableFunc(v.hidden, func(a, b feed.Zone) int { return cmp.Compare(distance(a), distance(b)) })
+	slices.SortStableFunc(v.untold, func(a, b feed.Zone) int { return cmp.Compare(distance(a), distance(b)) })
 	if v.awaited {
 		return 1
 	}
-	return max(s.countWithin(v.hidden, revealBytes), 1)
+	return max(s.countWithin(v.untold, revealBytes), 1)
 }
 
 // countWithin returns how many of some zones, from the first, fit in so many bytes.
@@ -155,7 +159,7 @@ func (s *Shard) revealAll() {
 			s.Stats.Resets.Add(1)
 		}
 		s.reveal(seat, afresh)
-		v.isRevealing = len(v.hidden) > 0 && !v.behind
+		v.isRevealing = len(v.untold) > 0 && !v.behind
 		return !v.isRevealing
 	})
 }
@@ -173,10 +177,10 @@ func (s *Shard) hear(r Report) {
 		s.keepRevealing(r.Seat)
 		return
 	}
-	v.behind = true
+	v.behind, v.hidden.held = true, nil
 	known := v.scope
-	v.hidden = slices.Collect(v.view.Zones)
-	for _, key := range v.hidden {
+	v.untold = slices.Collect(v.view.Zones)
+	for _, key := range v.untold {
 		if known.knows(key.Spot) {
 			s.zones.setTold(r.Seat, key, false)
 		}

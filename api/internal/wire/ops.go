@@ -162,22 +162,6 @@ func (r *reader) components() (components []feed.Component) {
 	return components
 }
 
-// AppendOwned appends an OpOwned.
-func AppendOwned(b []byte, o feed.Owned) []byte {
-	b, start := beginOp(b, OpOwned)
-	lost := byte(0)
-	if o.Lost {
-		lost = 1
-	}
-	return endOp(appendComponents(append(appendNumber(b, o.ID), lost), o.Components), start)
-}
-
-// ReadOwned reads the body of an OpOwned.
-func ReadOwned(body []byte) (feed.Owned, error) {
-	r := readerOf(body)
-	return feed.Owned{ID: r.number(), Lost: r.fixed(1) != 0, Components: r.components()}, r.err()
-}
-
 // AppendMessage appends an OpMessage.
 func AppendMessage(b []byte, m feed.Message) []byte {
 	b, start := beginOp(b, OpMessage)
