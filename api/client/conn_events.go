@@ -45,6 +45,15 @@ type Event struct {
 	Err    error
 }
 
+// Gap says how many broadcasts a client was not sent.
+type Gap struct {
+	Count int `json:"count"`
+}
+
+// Missed comes in place of the broadcasts that the server dropped because the
+// client had fallen far behind. Entities and the player's own messages lack nothing.
+var Missed = world.NewMessage[Gap]("everacre.missed")
+
 type eventQueue struct {
 	waiting []Event
 	dropped uint64

@@ -1,6 +1,6 @@
 /** @import { Session } from "../sdk/everacre.js" */
 import { ChatLog } from "./chatlog.js";
-import { find } from "./dom.js";
+import { counted, find } from "./dom.js";
 
 /** A game may take a line and say nothing, as for a command. This is how long its answer is awaited. */
 const ANSWER_MS = 1500;
@@ -86,6 +86,10 @@ export function startChat(session, onSpeech, signal) {
   session.on("message", (name, value, from) => {
     if (name === "everacre.moved" && value?.reason === "withdrawn") {
       log.add("news", `The map “${value.from}” was withdrawn, so you were moved here.`);
+    }
+    if (name === "everacre.missed") {
+      // The count takes in a game's other broadcasts too.
+      log.add("news", `Your connection fell behind: up to ${counted(value.count, "line")} ${value.count === 1 ? "was" : "were"} missed.`);
     }
     if (typeof value?.text !== "string") return;
     if (name === "error" && value.message === "chat") sender.failed(`Not sent: ${value.text}`);
