@@ -2,11 +2,11 @@ package e2e
 
 import (
 	"bytes"
-	"context"
 	"log/slog"
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/everacre/everacre/api"
@@ -65,24 +65,62 @@ func TestJavaScriptComponentsAndMessages(t *testing.T) {
 		return nil
 	})
 
+	if output, err := nodeCommand(t, "game.js", "EVERACRE_URL="+serveGame(t, game)).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestPagesInACrowdOrFarBehind(t *testing.T) {
+	chromium := needChromium(t)
+	game := &world.Game{}
+	world.Chat.Handle(game, world.Say)
+	noise := world.NewMessage[string]("noise")
+	world.NewMessage[int]("flood").Handle(game, func(_ *world.Tx, player *world.Entity, count int) error {
+		for range count {
+			noise.Broadcast(player, strings.Repeat("x", 60_000))
+		}
+		return nil
+	})
+	// The crowd gathers in an instance, and the player is then taken there.
+	costume := world.NewComponent[string]("costume", world.Everyone)
+	game.Declare(costume)
+	world.NewMessage[int]("party").Handle(game, func(tx *world.Tx, player *world.Entity, count int) error {
+		hall, err := tx.OpenInstance("village")
+		if err != nil {
+			return err
+		}
+		for i := range count {
+			at := world.Place{Map: hall, Point: world.Point{X: float64(15 + i%30), Y: float64(20 + i/30)}}
+			reveller, err := tx.Spawn(world.Spawn{Kind: "reveller", At: at})
+			if err != nil {
+				return err
+			}
+			costume.Set(reveller, strings.Repeat("x", 1000))
+		}
+		return player.Teleport(world.Place{Map: hall, Point: world.Point{X: 30.5, Y: 26.5}})
+	})
+	script := nodeCommand(t, "behind.js", chromium, "EVERACRE_URL="+serveGame(t, game))
+	if output, err := script.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+// serveGame runs a game on the starter world until the test ends, and returns its URL.
+func serveGame(t *testing.T, game *world.Game) string {
+	t.Helper()
 	server, err := api.New(api.Config{
 		Dir: filepath.Join(t.TempDir(), "world"), HTTP: "127.0.0.1:0", UDP: "127.0.0.1:0",
-		Game: game, Log: slog.New(slog.DiscardHandler),
+		Game: game, Log: slog.New(slog.DiscardHandler), AdminToken: "test-admin-token",
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error, 1)
-	go func() { stopped <- server.Run(ctx) }()
-	defer func() {
-		stop()
+	go func() { stopped <- server.Run(t.Context()) }()
+	t.Cleanup(func() {
 		if err := <-stopped; err != nil {
 			t.Error(err)
 		}
-	}()
-
-	if output, err := nodeCommand(t, "game.js", "EVERACRE_URL="+server.URL()).CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
+	})
+	return server.URL()
 }

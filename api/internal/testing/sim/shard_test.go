@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/bots"
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/wire"
@@ -89,8 +90,8 @@ func shoutAtSlowClient(t *testing.T, lines, size int) (heard, missed int) {
 				t.Fatalf("line %d came after %d were heard and %d missed", n, heard, missed)
 			}
 			heard++
-		case "everacre.missed":
-			var notice struct{ Count int }
+		case client.Missed.Name():
+			var notice client.Gap
 			r.must(json.Unmarshal(e.JSON, &notice))
 			missed += notice.Count
 		}
