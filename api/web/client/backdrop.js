@@ -1,34 +1,46 @@
 /** @import { Client } from "../sdk/client.js" */
+/** @import { Layout } from "../sdk/content.js" */
 /** @import { Stage } from "../render/stage.js" */
 import { GameMap } from "../sdk/everacre.js";
 import { cameraOn, cellSide } from "./camera.js";
 
-/** How many maps are looked at to find a large one. */
+/** How many maps are looked at to find one worth showing. */
 const CANDIDATES = 6;
 /** The tiles that are loaded on each side of the middle. */
 const REACH = 32;
+/** The tiles on each side of the middle by which a map is judged. */
+const GLANCE = 12;
 const DRIFT_TILES = 5;
+
+/**
+ * Loads the middle of a map, and counts its open tiles. A map of rooms may have only darkness there.
+ * @param {GameMap} map
+ * @param {number} reach
+ */
+async function loadMiddle(map, reach) {
+  if (!map.layout) await map.sync([]);
+  const { bounds, zone_size: size } = /** @type {Layout} */ (map.layout);
+  const middle = { x: Math.floor(bounds.x + bounds.width / 2), y: Math.floor(bounds.y + bounds.height / 2) };
+  const zones = [];
+  for (let y = Math.floor((middle.y - reach) / size); y * size < middle.y + reach; y++) {
+    for (let x = Math.floor((middle.x - reach) / size); x * size < middle.x + reach; x++) zones.push({ x, y });
+  }
+  await map.sync(zones);
+  let open = 0;
+  for (let y = middle.y - reach; y < middle.y + reach; y++) {
+    for (let x = middle.x - reach; x < middle.x + reach; x++) open += Number(!map.solid(x, y));
+  }
+  return { map, middle, open };
+}
 
 /** @param {Client} client */
 async function loadScenery(client) {
   const [{ url }] = await client.realms();
   /** @type {{maps: {name: string}[]}} */
   const { maps } = await (await fetch(`${url}/v1/maps`)).json();
-  const candidates = maps.slice(0, CANDIDATES).map(({ name }) => new GameMap(url, name, client.cache));
-  await Promise.all(candidates.map((map) => map.sync([])));
-  /** @param {GameMap} map */
-  const area = ({ layout }) => (layout ? layout.bounds.width * layout.bounds.height : 0);
-  const [map] = candidates.sort((a, b) => area(b) - area(a));
-  if (!map?.layout) return null;
-
-  const { bounds, zone_size: size } = map.layout;
-  const middle = { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 };
-  const zones = [];
-  for (let y = Math.floor((middle.y - REACH) / size); y * size < middle.y + REACH; y++) {
-    for (let x = Math.floor((middle.x - REACH) / size); x * size < middle.x + REACH; x++) zones.push({ x, y });
-  }
-  await map.sync(zones);
-  return { map, middle };
+  const glances = maps.slice(0, CANDIDATES).map(({ name }) => loadMiddle(new GameMap(url, name, client.cache), GLANCE));
+  const [best] = (await Promise.all(glances)).sort((a, b) => b.open - a.open);
+  return best ? loadMiddle(best.map, REACH) : null;
 }
 
 /**

@@ -1,4 +1,4 @@
-/** @import { Entity, Facing, Session } from "../sdk/everacre.js" */
+/** @import { Entity, Facing, Rect, Session } from "../sdk/everacre.js" */
 /** @import { Picture } from "../render/art.js" */
 /** @import { CharacterSheet } from "../render/characters.js" */
 /** @import { MapRenderer } from "../render/map.js" */
@@ -8,7 +8,7 @@ import { rowFacing, STATURE } from "../render/characters.js";
 import { grow, screenDirection } from "../render/projection.js";
 import { angleOf } from "../sdk/everacre.js";
 import { cellSide } from "./camera.js";
-import { nameLabel, speechBubble } from "./labels.js";
+import { nameLabel, speechBubble, stack } from "./labels.js";
 
 /** The side of the cells for which the people were drawn, in pixels. */
 const ART_CELL = 16;
@@ -19,6 +19,8 @@ const OVERHANG = 48;
 
 /** In a crowd only the nearest are named: more would hide the people and each other. */
 const MOST_NAMES = 80;
+/** The newest bubbles make room for each other. In a crowd, more would tower off the screen. */
+const STACKED_BUBBLES = 8;
 
 const NAME_COLORS = { self: "#ffd95a", player: "#ffffff", other: "#b9f0c8" };
 
@@ -140,12 +142,10 @@ export class Cast {
    * @param {number} now
    */
   paintLabels(ctx, view, now) {
-    /** @type {(figure: Figure, label: Picture, above: number, keptOnScreen: boolean) => void} */
-    const paint = ({ x, depth, lift, size, person }, { image, width, height }, above, keptOnScreen) => {
+    /** @type {(figure: Figure, label: Picture, above: number) => Rect} */
+    const boxOver = ({ x, depth, lift, size, person }, { width, height }, above) => {
       const head = (depth - lift - (person ? STATURE : STATURE / 2) * size) * view.scale + view.y;
-      let left = Math.round(x * view.scale + view.x - width / 2);
-      if (keptOnScreen) left = Math.max(Math.min(left, ctx.canvas.width - width), 0);
-      ctx.drawImage(image, left, Math.round(head - above - height));
+      return { x: Math.round(x * view.scale + view.x - width / 2), y: Math.round(head - above - height), width, height };
     };
     const named = this.shown.length > MOST_NAMES ? this.#namingDistance() : Infinity;
     for (const figure of this.shown) {
@@ -156,11 +156,21 @@ export class Cast {
         name,
         NAME_COLORS[id === this.#session.id ? "self" : kind === "player" ? "player" : "other"],
       );
-      paint(figure, figure.label, 0, false);
+      const { x, y } = boxOver(figure, figure.label, 0);
+      ctx.drawImage(figure.label.image, x, y);
     }
+
+    const bubbles = [];
     for (const figure of this.shown) {
-      if (figure.speech) paint(figure, figure.speech.bubble, figure.label?.height ?? 0, true);
+      if (!figure.speech) continue;
+      const { bubble, until } = figure.speech;
+      const box = boxOver(figure, bubble, figure.label?.height ?? 0);
+      box.x = Math.max(Math.min(box.x, ctx.canvas.width - box.width), 0);
+      bubbles.push({ ...box, image: bubble.image, until });
     }
+    bubbles.sort((a, b) => a.until - b.until);
+    stack(bubbles.slice(-STACKED_BUBBLES));
+    for (const { image, x, y } of bubbles) ctx.drawImage(image, x, y);
   }
 
   #namingDistance() {

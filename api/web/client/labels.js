@@ -1,3 +1,4 @@
+/** @import { Rect } from "../sdk/content.js" */
 import { newCanvas, whole } from "../render/art.js";
 import { directionOf, shorten, wrap } from "../render/text.js";
 
@@ -56,4 +57,20 @@ export function speechBubble(text) {
   ctx.direction = directionOf(text);
   lines.forEach((row, i) => ctx.fillText(row, width / 2, padding / 2 + (i + 0.5) * line + 1));
   return whole(ctx.canvas.transferToImageBitmap());
+}
+
+/**
+ * Raises each box above those before it that it would cover.
+ * @param {Rect[]} boxes
+ */
+export function stack(boxes) {
+  /** @type {Rect[]} the lowest first, so that one pass clears them all */
+  const placed = [];
+  for (const box of boxes) {
+    for (const { x, y, width, height } of placed) {
+      if (box.x < x + width && x < box.x + box.width && box.y < y + height && y < box.y + box.height) box.y = y - box.height;
+    }
+    placed.push(box);
+    placed.sort((a, b) => b.y - a.y);
+  }
 }

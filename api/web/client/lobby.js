@@ -183,6 +183,7 @@ export class Lobby {
       element("bdi", {}, name),
     );
     if (player.refused) button.append(element("small", {}, "unknown to the server when last tried"));
+    if (player.guest && isInAnotherTab(player)) button.append(element("small", {}, "playing in another tab"));
     const row = element("li", {}, button);
     if (player.guest) row.append(this.#crossButton(`Forget ${name}`, forget));
     return row;

@@ -8,6 +8,15 @@ const NOTICE_MS = 5000;
 const LOADING_MS = 1000;
 
 /**
+ * A map's "name" property, which builders write in any case, or else its file's name.
+ * @param {Session["map"]} map
+ */
+function titleOf({ name, layout }) {
+  const [, title] = Object.entries(layout?.props ?? {}).find(([key]) => key.toLowerCase() === "name") ?? [];
+  return typeof title === "string" && title !== "" ? title : name;
+}
+
+/**
  * Keeps the words around the world's picture true: the map, the company, the
  * connection, and what a builder's save changed.
  * @param {Session} session
@@ -21,7 +30,7 @@ export function showStatus(session) {
   let known = { map: session.map, revision: session.map.revision, ...session.map.downloaded };
 
   const refresh = () => {
-    setText(find("#map-name"), session.map.name);
+    setText(find("#map-name"), titleOf(session.map));
     setText(find("#company"), `${others} nearby`);
     find("#company").hidden = others === 0;
     find("#alone").hidden = others > 0;
@@ -52,6 +61,7 @@ export function showStatus(session) {
       noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MS);
     }
     known = { map, revision, ...downloaded };
+    refresh();
   });
   notice.hidden = true;
   refresh();

@@ -75,6 +75,26 @@ test("guests", async (t) => {
     await continuesAs(await comeBack(later, server.url), other);
   });
 
+  await t.test("the link to a second tab brings company, whose bubble covers nobody's", async (t) => {
+    const server = await Server.start(t); // on which nobody lingers
+    const page = await openGuest(t, browser, server.url, { viewport: { width: 900, height: 300 } });
+    const [second] = await Promise.all([page.context().waitForEvent("page"), page.getByText("meet yourself").click()]);
+    await second.waitForLoadState();
+    await inWorld(second);
+    await page.getByText("1 nearby").waitFor();
+    const [a, b] = await page.evaluate(() => {
+      const { session, game } = window.everacre;
+      for (const { id, kind } of session.entities.values()) if (kind === "player") game.cast.say(id, "Hello");
+      const drawn = [];
+      const ctx = { canvas: { width: 900 }, drawImage: ({ height }, x, y) => drawn.push({ y, height }) };
+      game.cast.paintLabels(ctx, game.drawn.view, performance.now());
+      return drawn.slice(-2);
+    });
+    assert.ok(b.y + b.height <= a.y, JSON.stringify([a, b]));
+    await second.close();
+    await (await openTab(page, server.url)).getByText("playing in another tab").first().waitFor();
+  });
+
   await t.test("playing as a new guest keeps the one that the first release stored", async (t) => {
     const { page, guest } = await firstVisit(t);
     const token = await page.evaluate(() => window.everacre.client.token);
