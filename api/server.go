@@ -97,6 +97,9 @@ func (s *Server) Run(ctx context.Context) error {
 	if s.ran.Swap(true) {
 		return errors.New("this server has already been run")
 	}
+	if s.realm != nil {
+		s.realm.Start(ctx) // before any request
+	}
 	working, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	var loops sync.WaitGroup
 	for _, loop := range s.loops {

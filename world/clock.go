@@ -16,10 +16,11 @@ type clock struct {
 // Now returns the time of this tick. It goes on across restarts and never goes
 // backward, so it suits deadlines that are kept in components.
 func (tx *Tx) Now() time.Time {
-	c := &tx.w.clock
-	c.unsaved = tx.w.tick*move.TickMillis + c.ahead
-	return time.UnixMilli(c.unsaved)
+	tx.w.clock.unsaved = tx.w.now()
+	return time.UnixMilli(tx.w.clock.unsaved)
 }
+
+func (w *World) now() int64 { return w.tick*move.TickMillis + w.clock.ahead }
 
 // SetClock keeps Tx.Now from being earlier than the last Changes.Clock that was
 // saved. Call it before the first map or tick.

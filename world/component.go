@@ -163,6 +163,8 @@ func (e *Entity) SetComponent(name string, value json.RawMessage) error {
 	err := json.Compact(&compact, value)
 	if c := e.w.game.declared(name); err == nil && c != nil {
 		err = c.check(value)
+	} else if err == nil && isAppointment(name) {
+		_, err = readAppointment(value)
 	}
 	if err != nil {
 		return fmt.Errorf("component %q: %w", name, err)

@@ -197,6 +197,9 @@ func (e *Entity) SetOwner(character *Entity) {
 // it again. Removing a character ends its session, and removes the entities that
 // it owns that are nowhere.
 func (e *Entity) Remove() {
+	if e.exists && e.account != "" {
+		e.w.announceDeletion(e)
+	}
 	if !e.exists {
 		return
 	}
@@ -250,6 +253,7 @@ func (w *World) settle(e *Entity, before *state) {
 	if o := e.origin; o != nil && o.instance == "" {
 		w.directory.remember(e)
 	}
+	w.agenda.follow(e.id, before.liveComponents(), e.liveComponents())
 	e.usedAt = w.tick
 	w.markChanged(e)
 	if e.exists != before.exists || e.area != before.area || e.back != before.back || e.owner != before.owner ||

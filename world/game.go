@@ -1,6 +1,7 @@
 package world
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -20,12 +21,20 @@ type Game struct {
 	handlers   map[string]func(tx *Tx, from *Entity, json []byte) error
 	behaviors  map[string]*Behavior
 
+	appointments, returns map[string]appointmentHook // by component
+
+	onStart           []func(*Tx) error
+	onMapLoad         []func(*Tx, string) error
+	onCreate          []func(*Tx, *Entity, json.RawMessage) error
+	onDelete, onAdmit []func(*Tx, *Entity) error
+
 	onJoin, onLeave          []func(*Tx, *Entity) error
 	onTick                   []func(*Tx) error
 	onEnterArea, onLeaveArea []func(*Tx, *Entity, patch.Entity) error
 }
 
-// OnJoin adds a hook for a player who has come into the world.
+// OnJoin adds a hook for a player who has come into the world. Its failure keeps
+// nobody out; OnAdmit does that.
 func (g *Game) OnJoin(hook func(tx *Tx, player *Entity) error) { g.onJoin = append(g.onJoin, hook) }
 
 // OnLeave adds a hook for a player who is about to go offline. A crash skips it.

@@ -31,6 +31,12 @@ type ledger struct {
 // then call SetNextID.
 func (w *World) Load(r Record) {
 	w.SetNextID(r.ID + 1)
+	if !r.Consumed {
+		w.agenda.follow(r.ID, nil, r.Components)
+	}
+	if r.Kind == realmKind && r.Source == "" {
+		w.lifecycle.realm = r.ID
+	}
 	if r.Source != "" || r.Consumed {
 		w.loadSpawned(w.entityOf(r))
 		return

@@ -17,6 +17,7 @@ func (w *World) SetMap(data *MapData) {
 		w.spawnObjects(a)
 	}
 	w.rescuePlayers(data.Name)
+	w.announceMap(data.Name)
 }
 
 // WithdrawMap takes a map away and moves its players to the start. Its other

@@ -60,14 +60,19 @@ type claim struct {
 	open     bool
 }
 
-// Join brings a character online, and runs the game's join hooks.
+// Join brings a character online, and runs the game's join hooks. If the game keeps
+// it out, the error is a Refusal.
 func (w *World) Join(id ID) error {
+	w.Start()
 	e := w.entity(id)
 	switch {
 	case e == nil || e.account == "" || e.player != nil:
 		return errors.New("there is no such offline character")
 	case e.area.terrain == nil && w.atlas.start() == nil:
 		return ErrNoMap
+	}
+	if err := w.admit(e); err != nil {
+		return err
 	}
 	w.players.add(e, &player{isNew: true, pose: move.Pose{Facing: e.pose.Facing}})
 	w.retie(e)

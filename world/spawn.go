@@ -32,6 +32,9 @@ func (tx *Tx) Spawn(s Spawn) (*Entity, error) {
 	if s.Kind == PlayerKind || len(s.Kind) > maxLabel || len(s.Name) > maxLabel {
 		return nil, fmt.Errorf("an entity's kind and name have at most %d bytes, and the kind %q is for characters", maxLabel, PlayerKind)
 	}
+	if s.Kind == realmKind || s.Kind == postKind {
+		return nil, fmt.Errorf("the kind %q is the server's own", s.Kind)
+	}
 	a, err := tx.w.destination(s.At)
 	if err != nil {
 		return nil, err
@@ -53,6 +56,10 @@ func (tx *Tx) Listen(at Place, b Behavior) (*Entity, error) {
 // start. Without a name, it is called "Guest" and a number. A name is held to
 // the same rules as one that a player chooses.
 func (tx *Tx) CreateCharacter(account, name string) (*Entity, error) {
+	return tx.CreateCharacterWith(account, name, nil)
+}
+
+func (tx *Tx) createCharacter(account, name string) (*Entity, error) {
 	if account == "" {
 		return nil, errors.New("a character needs an account")
 	}

@@ -43,13 +43,6 @@ func (w *World) Run(f func(*Tx) error) (err error) {
 	}
 	tx.open, err = true, errExited
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case error:
-			err = fmt.Errorf("panic: %w\n%s", cause, debug.Stack())
-		default:
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
 		tx.open = false
 		if err != nil {
 			tx.undoFrom(0, 0)
@@ -58,7 +51,19 @@ func (w *World) Run(f func(*Tx) error) (err error) {
 		}
 		tx.edits, tx.onCommit, tx.onUndo = emptied(tx.edits), emptied(tx.onCommit), emptied(tx.onUndo)
 	}()
+	defer recoverInto(&err)
 	return f(tx)
+}
+
+// recoverInto, when deferred, turns a panic into an error.
+func recoverInto(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case error:
+		*err = fmt.Errorf("panic: %w\n%s", cause, debug.Stack())
+	default:
+		*err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+	}
 }
 
 // undoFrom undoes all but the first so many edits and other changes.

@@ -73,6 +73,8 @@ type World struct {
 	errands   errands
 	tracer    tracer
 	minds     minds
+	agenda    agenda
+	lifecycle lifecycle
 	groups    groups
 	sightings sightings
 	news      news
@@ -114,10 +116,12 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	stalled := now-w.tick > stallTicks
 	w.tick = max(now, w.tick)
 	w.movers.advance(w.tick, stalled)
+	w.Start()
 	w.runErrands()
 	w.tellOutdated()
 	w.moveAll()
 	w.deliver()
+	w.fireDue()
 	w.act()
 	for _, hook := range w.game.onTick {
 		w.hook("tick", hook)

@@ -106,6 +106,13 @@ func (c *Client) CreateCharacter(ctx context.Context, name string) (character Ch
 	return character, err
 }
 
+// CreateCharacterWith also sends options, as JSON, to the game's OnCreate hooks. A
+// refusal is a *Problem with the code "refused", and the game's text as its Detail.
+func (c *Client) CreateCharacterWith(ctx context.Context, name string, options any) (character Character, err error) {
+	_, err = c.callRealm(ctx, http.MethodPost, "/v1/characters", map[string]any{"name": name, "options": options}, &character)
+	return character, err
+}
+
 // DeleteCharacter removes a character for good.
 func (c *Client) DeleteCharacter(ctx context.Context, id world.ID) error {
 	_, err := c.callRealm(ctx, http.MethodDelete, fmt.Sprintf("/v1/characters/%d", id), nil, nil)

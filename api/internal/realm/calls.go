@@ -16,6 +16,13 @@ func (r *Realm) change(f func(*world.World)) {
 	_ = r.owner.call(nil, func() { f(r.shard.World) })
 }
 
+// Start runs the game's hooks for the realm's start.
+func (r *Realm) Start(ctx context.Context) {
+	stop := context.AfterFunc(ctx, r.abandonIfStuck)
+	defer stop()
+	r.change((*world.World).Start)
+}
+
 // SetMap swaps a published map into the world, between two ticks.
 func (r *Realm) SetMap(data *world.MapData) { r.change(func(w *world.World) { w.SetMap(data) }) }
 

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"encoding/json"
 	"net/http"
 	"strings"
 
@@ -53,7 +54,8 @@ func (r *realmRoutes) characters(c echo.Context, account gateway.Holder) error {
 
 func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Holder) (err error) {
 	var in struct {
-		Name string `json:"name"`
+		Name    string   `json:"name"`
+		Options body.Raw `json:"options,omitempty"`
 	}
 	if err := decodeUpTo(c, maxLoginBody, &in); err != nil {
 		return err
@@ -72,7 +74,7 @@ func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Holder) (e
 		if len(tx.Characters(account.ID)) >= maxCharacters {
 			return nil, body.Problemf(http.StatusConflict, "too_many_characters", "an account may have %d characters; delete one first", maxCharacters)
 		}
-		return tx.CreateCharacter(account.ID, in.Name)
+		return tx.CreateCharacterWith(account.ID, in.Name, json.RawMessage(in.Options))
 	}, describeCharacter)
 	if err != nil {
 		return err

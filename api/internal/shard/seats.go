@@ -1,6 +1,8 @@
 package shard
 
 import (
+	"errors"
+
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
@@ -25,7 +27,11 @@ func (s *Shard) join(seat Seat, character world.ID) {
 		s.viewers = append(s.viewers, make([]viewer, missing)...)
 	}
 	if err := s.World.Join(character); err != nil {
-		s.out.note(Note{seat, Dismissed, "This character cannot be played: " + err.Error()})
+		reason := err.Error()
+		if !errors.As(err, new(world.Refusal)) {
+			reason = "This character cannot be played: " + reason
+		}
+		s.out.note(Note{seat, Dismissed, reason})
 		return
 	}
 	s.viewers[seat].character, s.seats[character] = character, seat

@@ -170,10 +170,11 @@ export class Client {
 
   /**
    * @param {string} name
+   * @param {unknown} [options] for the game, such as a class. If it refuses, the Problem has the code "refused" and its text.
    * @returns {Promise<Character>}
    */
-  createCharacter(name) {
-    return this.callRealm("POST", "/v1/characters", { name });
+  createCharacter(name, options) {
+    return this.callRealm("POST", "/v1/characters", { name, options });
   }
 
   /** @param {number} id of a character to remove for good */
