@@ -20,13 +20,16 @@ type Entity struct {
 	Facing     move.Facing
 	Animation  uint8
 
-	mapName         string
-	public, private replica.Components
+	mapName                 string
+	public, private, shared replica.Components
 }
 
 // Component returns a component as JSON, or nil. It must not be changed.
 func (e Entity) Component(name string) json.RawMessage {
 	if data := e.private[name]; data != nil {
+		return data
+	}
+	if data := e.shared[name]; data != nil {
 		return data
 	}
 	return e.public[name]
@@ -48,14 +51,19 @@ func Get[T any](e Entity, c world.Component[T]) (value T, ok bool) {
 
 func describe(r *replica.Replica, now int64, id uint64) (Entity, bool) {
 	private, owned := r.Owned[id]
-	out := Entity{ID: world.ID(id), private: private}
+	distant, shared := r.Shared[id]
+	out := Entity{ID: world.ID(id), private: private, shared: distant.Components}
+	if !shared {
+		distant = r.Items[id]
+	}
+	out.Kind, out.Name = distant.Kind, distant.Name
 	e := r.Entities[id]
 	if e != nil {
 		s := r.Play(now, e)
 		out.Kind, out.Name, out.mapName, out.public = e.Kind, e.Name, r.Map, e.Components
 		out.Position, out.Velocity, out.Facing, out.Animation = s.Position, s.Velocity, s.Facing, s.Animation
 	}
-	return out, e != nil || owned
+	return out, e != nil || owned || shared
 }
 
 func describeAll[T any](c *Conn, ids func(*replica.Replica) map[uint64]T) (all []Entity) {
@@ -79,7 +87,8 @@ func (c *Conn) Me() Entity {
 	return me
 }
 
-// Entity returns an entity that is in view, or that the player owns.
+// Entity returns an entity that is in view, that the player owns, or that is shared
+// with it.
 func (c *Conn) Entity(id world.ID) (e Entity, ok bool) {
 	c.with(func(r *replica.Replica, now int64) { e, ok = describe(r, now, uint64(id)) })
 	return e, ok
@@ -91,7 +100,13 @@ func (c *Conn) Entities() []Entity {
 }
 
 // Owned returns the entities that the player owns, oldest first. Of one that is
-// out of view, it has only the ID and the components that are its owner's.
+// out of view, it has the ID, kind, name and the components that are its owner's.
 func (c *Conn) Owned() []Entity {
 	return describeAll(c, func(r *replica.Replica) map[uint64]replica.Components { return r.Owned })
+}
+
+// Shared returns the other entities that are shared with the player's groups, oldest
+// first. Of one that is out of view, it has no position.
+func (c *Conn) Shared() []Entity {
+	return describeAll(c, func(r *replica.Replica) map[uint64]replica.Distant { return r.Shared })
 }

@@ -21,18 +21,20 @@ type EventKind string
 
 // The kinds of Event.
 const (
-	Entered      EventKind = "entered"       // Entity came into view
-	Left         EventKind = "left"          // Entity went out of view
-	Changed      EventKind = "changed"       // Entity's component Name was set or removed
-	Received     EventKind = "received"      // message Name came, about Entity if not 0; see Read
-	Corrected    EventKind = "corrected"     // the server disagreed on where the player is
-	Teleported   EventKind = "teleported"    // the server put the player somewhere
-	MapChanged   EventKind = "map_changed"   // the player is on map Name, and stands until ZonesLoaded
-	ZonesLoaded  EventKind = "zones_loaded"  // map Name is current around the player; Zones were fetched
-	AssetsLoaded EventKind = "assets_loaded" // map Name's tilesets and images are in the cache
-	LoadFailed   EventKind = "load_failed"   // zones or assets failed with Err, and are tried again
-	Reconnecting EventKind = "reconnecting"  // the connection is lost; the state stays as it was
-	Reconnected  EventKind = "reconnected"   // it is back, and events follow for what changed
+	Entered       EventKind = "entered"        // Entity came into view
+	Left          EventKind = "left"           // Entity went out of view
+	Changed       EventKind = "changed"        // Entity's component Name was set or removed
+	ItemChanged   EventKind = "item_changed"   // Entity came into Conn.Owned, changed there, or went
+	SharedChanged EventKind = "shared_changed" // the same, for the entities that are shared with the player
+	Received      EventKind = "received"       // message Name came, about Entity if not 0; see Read
+	Corrected     EventKind = "corrected"      // the server disagreed on where the player is
+	Teleported    EventKind = "teleported"     // the server put the player somewhere
+	MapChanged    EventKind = "map_changed"    // the player is on map Name, and stands until ZonesLoaded
+	ZonesLoaded   EventKind = "zones_loaded"   // map Name is current around the player; Zones were fetched
+	AssetsLoaded  EventKind = "assets_loaded"  // map Name's tilesets and images are in the cache
+	LoadFailed    EventKind = "load_failed"    // zones or assets failed with Err, and are tried again
+	Reconnecting  EventKind = "reconnecting"   // the connection is lost; the state stays as it was
+	Reconnected   EventKind = "reconnected"    // it is back, and events follow for what changed
 )
 
 // Event is something that happened. The Conn's state already shows it.
@@ -109,6 +111,10 @@ func (c *Conn) report(s *session) {
 			event.Kind = Left
 		case replica.Changed, replica.OwnedChanged:
 			event.Kind = Changed
+		case replica.ItemChanged:
+			event.Kind = ItemChanged
+		case replica.SharedChanged:
+			event.Kind = SharedChanged
 		case replica.Received:
 			event.Kind = Received
 		case replica.MapChanged:

@@ -16,14 +16,16 @@ type EventKind uint8
 
 // The kinds of Event.
 const (
-	Entered      EventKind = iota + 1 // entity ID came into view
-	Left                              // entity ID went out of view
-	Changed                           // its public component Name changed
-	OwnedChanged                      // its private component Name changed
-	Received                          // message Name came, with JSON, about entity ID
-	Corrected                         // the server corrected the player, for Cause
-	MapChanged                        // the player is on another map, and stands until SetTerrain
-	ZonesChanged                      // the map's revision or the zones to hold changed
+	Entered       EventKind = iota + 1 // entity ID came into view
+	Left                               // entity ID went out of view
+	Changed                            // its public component Name changed
+	OwnedChanged                       // its private component Name changed
+	Received                           // message Name came, with JSON, about entity ID
+	Corrected                          // the server corrected the player, for Cause
+	MapChanged                         // the player is on another map, and stands until SetTerrain
+	ZonesChanged                       // the map's revision or the zones to hold changed
+	ItemChanged                        // entity ID of Items came, changed or went
+	SharedChanged                      // entity ID of Shared did
 )
 
 // Event is something that the caller may want to act on.
@@ -105,6 +107,11 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 	case wire.OpOwned:
 		owned, err := wire.ReadOwned(body)
 		r.own(owned)
+		r.applyDistant(r.Items, owned, ItemChanged)
+		return err
+	case wire.OpShared:
+		shared, err := wire.ReadOwned(body)
+		r.applyDistant(r.Shared, shared, SharedChanged)
 		return err
 	case wire.OpMessage:
 		m, err := wire.ReadMessage(body)

@@ -52,6 +52,8 @@ type Replica struct {
 	Zones    map[patch.Coord]feed.ZoneVersion // the published ones in View.Zones
 	Entities map[uint64]*Entity               // in view, the player's own too
 	Owned    map[uint64]Components
+	Items    Distants // what it owns, but for itself
+	Shared   Distants // with its groups
 
 	link    wire.Link
 	packet  wire.Packet
@@ -70,6 +72,7 @@ type Replica struct {
 func New(now int64) *Replica {
 	return &Replica{
 		Zones: map[patch.Coord]feed.ZoneVersion{}, Entities: map[uint64]*Entity{}, Owned: map[uint64]Components{},
+		Items: Distants{}, Shared: Distants{},
 		link: wire.NewLink(now, receiveLimit), delay: newDelay(0), batch: batch{handles: map[uint32]*Entity{}},
 	}
 }

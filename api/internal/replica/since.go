@@ -26,7 +26,12 @@ func (r *Replica) Since(old *Replica) (events []Event) {
 	for _, id := range idsOfBoth(old.Owned, r.Owned) {
 		changes(OwnedChanged, id, old.Owned[id], r.Owned[id])
 	}
+	events = append(events, r.Items.since(old.Items, ItemChanged)...)
+	events = append(events, r.Shared.since(old.Shared, SharedChanged)...)
 	for _, e := range r.Events {
+		if e.Kind == ItemChanged || e.Kind == SharedChanged {
+			continue
+		}
 		if e.Kind >= Received && (e.Kind != MapChanged || r.Map != old.Map) {
 			events = append(events, e)
 		}

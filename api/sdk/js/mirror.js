@@ -4,6 +4,7 @@
 /** @import { Leg } from "./track.js" */
 import { ByteReader } from "./bytes.js";
 import { Components } from "./components.js";
+import { Distants } from "./distant.js";
 import { readMoves } from "./legs.js";
 import {
   MAX_TICK,
@@ -44,6 +45,9 @@ export class Mirror {
   roster = new Roster();
   /** @type {Map<number, Components>} private components, by entity */
   owned = new Map();
+  /** What the player owns, but for itself. */
+  items = new Distants();
+  shared = new Distants();
   /** @type {ReplicaEvent[]} those of whole ticks; the caller empties it */
   events = [];
 
@@ -95,6 +99,8 @@ export class Mirror {
         return roster.change(roster.find(reader.uint32()), readComponents(reader));
       case Op.owned:
         return this.#own(readOwned(reader));
+      case Op.shared:
+        return this.#changeDistant("shared", this.shared, readOwned(reader));
       case Op.message:
         this.#pending.push({ type: "message", ...readMessage(reader) });
         return;
@@ -117,7 +123,10 @@ export class Mirror {
       const [before, after] = [old, this].map(({ owned }) => owned.get(id) ?? new Components());
       for (const name of before.differences(after)) events.push({ type: "owned", id, name });
     }
-    this.events = events.concat(this.events.filter(({ type }) => !["enter", "leave", "component", "owned"].includes(type)));
+    for (const id of this.items.succeed(old.items)) events.push({ type: "item", id });
+    for (const id of this.shared.succeed(old.shared)) events.push({ type: "shared", id });
+    const replaced = ["enter", "leave", "component", "owned", "item", "shared"];
+    this.events = events.concat(this.events.filter(({ type }) => !replaced.includes(type)));
   }
 
   /**
@@ -148,12 +157,23 @@ export class Mirror {
   }
 
   /** @param {ReturnType<typeof readOwned>} change */
-  #own({ id, lost, components }) {
+  #own(change) {
+    const { id, lost, components } = change;
     const before = this.owned.get(id) ?? new Components();
     const after = lost ? new Components() : before.with(components);
     if (lost) this.owned.delete(id);
     else this.owned.set(id, after);
     for (const name of before.differences(after)) this.#pending.push({ type: "owned", id, name });
+    this.#changeDistant("item", this.items, change);
+  }
+
+  /**
+   * @param {"item" | "shared"} type
+   * @param {Distants} distants
+   * @param {ReturnType<typeof readOwned>} change
+   */
+  #changeDistant(type, distants, change) {
+    if (distants.apply(change)) this.#pending.push({ type, id: change.id });
   }
 
   #endTick() {

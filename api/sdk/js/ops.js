@@ -29,6 +29,7 @@ export const Op = Object.freeze({
   owned: 13,
   message: 14,
   correction: 15,
+  shared: 26,
 });
 
 /** Why a client is corrected. From `placed` on, its newer legs are void. */
@@ -96,8 +97,16 @@ function readStampedTrack(r, now) {
   return readTrack(r.take(), tick);
 }
 
-/** @param {ByteReader} r */
-export const readOwned = (r) => ({ id: r.uvarint(), lost: r.fixed(1) !== 0, components: readComponents(r) });
+/**
+ * Reads an owned or a shared entity's change. The first one says what the entity is.
+ * @param {ByteReader} r
+ */
+export const readOwned = (r) => ({
+  id: r.uvarint(),
+  lost: r.fixed(1) !== 0,
+  components: readComponents(r),
+  ...(r.left > 0 && { first: { kind: r.text(), name: r.text() } }),
+});
 
 /** @param {ByteReader} r */
 export const readMessage = (r) => ({ name: r.text(), from: r.uvarint(), json: r.text() });

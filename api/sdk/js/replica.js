@@ -23,6 +23,7 @@ import { isZero, TICK_MS, tickAt, toSteps, toTiles, ZERO } from "./vec.js";
  * @typedef {{type: "enter" | "leave", entity: Entity}
  *   | {type: "component", entity: Entity, name: string}
  *   | {type: "owned", id: number, name: string}
+ *   | {type: "item" | "shared", id: number}
  *   | {type: "message", name: string, from: number, json: string}
  *   | {type: "correction", cause: number}
  *   | {type: "map" | "zones"}} ReplicaEvent

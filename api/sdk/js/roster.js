@@ -6,12 +6,12 @@ import { Components } from "./components.js";
 import { DamagedError } from "./errors.js";
 
 /**
- * An entity in view.
+ * An entity in view, or one that the player gets at any distance.
  * @typedef {object} Entity
  * @property {number} id
  * @property {string} kind
  * @property {string} name
- * @property {Components} components the public ones
+ * @property {Components} components the public ones, for one in view
  */
 
 /** @typedef {Entity & {handle: number, track: Track, blend: Blend}} Tracked */

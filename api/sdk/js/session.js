@@ -23,6 +23,8 @@ import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
  * @property {[entity: Entity]} leave
  * @property {[entity: Entity, name: string]} component one of its public components changed
  * @property {[id: number, name: string]} owned a private component changed
+ * @property {[id: number]} item one of `items` came, changed or went
+ * @property {[id: number]} shared one of `shared` did
  * @property {[name: string, value: any, from: number]} message `from` is the entity that it is about, or 0
  * @property {[cause: keyof typeof Cause]} correction the server moved the player, or changed its limits
  * @property {[map: GameMap]} map the player is on another map, whose content is yet to load
@@ -93,6 +95,16 @@ export class Session {
   /** @returns {ReadonlyMap<number, Components>} the private components of the entities that the player owns */
   get owned() {
     return this.#replica.mirror.owned;
+  }
+
+  /** @returns {ReadonlyMap<number, Entity>} the other entities that the player owns, with their private components */
+  get items() {
+    return this.#replica.mirror.items.entities;
+  }
+
+  /** @returns {ReadonlyMap<number, Entity>} those that are shared with the player's groups, at any distance */
+  get shared() {
+    return this.#replica.mirror.shared.entities;
   }
 
   /** @returns {View} */
@@ -230,6 +242,9 @@ export class Session {
         return this.#events.emit("component", event.entity, event.name);
       case "owned":
         return this.#events.emit("owned", event.id, event.name);
+      case "item":
+      case "shared":
+        return this.#events.emit(event.type, event.id);
       case "message":
         return this.#events.emit("message", event.name, JSON.parse(event.json || "null"), event.from);
       case "correction":
