@@ -38,11 +38,14 @@ func inside(r patch.Rect, x, y int32) bool {
 	return x >= r.X && x < r.X+r.Width && y >= r.Y && y < r.Y+r.Height
 }
 
-func only(e *world.Entity, c world.Component[string]) replica.Components {
-	if json, ok := e.Components()[c.Name()]; ok {
-		return replica.Components{c.Name(): json}
+func only(e *world.Entity, kinds ...world.Component[string]) replica.Components {
+	all, some := e.Components(), replica.Components{}
+	for _, c := range kinds {
+		if json, ok := all[c.Name()]; ok {
+			some[c.Name()] = json
+		}
 	}
-	return nil
+	return some
 }
 
 func (r *rig) auditClient(c *Client, me *world.Entity, all []*world.Entity) error {
@@ -59,7 +62,7 @@ func (r *rig) auditClient(c *Client, me *world.Entity, all []*world.Entity) erro
 	for _, e := range all {
 		x, y := e.Position().Vec().Tile()
 		held := c.Entities[uint64(e.ID())]
-		visible := e.Place().Map == me.Place().Map && (e.Account() == "" || e.Online()) && inside(c.View.Tiles, x, y)
+		visible := e.Place().Map == me.Place().Map && (e.Account() == "" || e.Online()) && inside(c.View.Tiles, x, y) && e.ShownTo(me)
 		if visible != (held != nil) {
 			return fmt.Errorf("entity %d at %v is held: %v, from %v with the view %v", e.ID(), e.Place(), held != nil, me.Place(), c.View)
 		}
@@ -69,15 +72,21 @@ func (r *rig) auditClient(c *Client, me *world.Entity, all []*world.Entity) erro
 				return fmt.Errorf("entity %d: %w", e.ID(), err)
 			}
 		}
+		if err := auditDistant(c, me, e); err != nil {
+			return err
+		}
 		if e.Owner() == me {
 			owned++
-			if got, ok := c.Owned[uint64(e.ID())]; !ok || got.Differences(only(e, purse)) != nil {
-				return fmt.Errorf("of its own entity %d it has %.80q (%v), want %.80q", e.ID(), got, ok, only(e, purse))
+			if got, ok := c.Owned[uint64(e.ID())]; !ok || got.Differences(only(e, purse, banner)) != nil {
+				return fmt.Errorf("of its own entity %d it has %.80q (%v), want %.80q", e.ID(), got, ok, only(e, purse, banner))
 			}
 		}
 	}
 	if seen != len(c.Entities) || owned != len(c.Owned) {
 		return fmt.Errorf("it holds %d entities and owns %d, want %d and %d", len(c.Entities), len(c.Owned), seen, owned)
+	}
+	if err := auditNoneRemoved(c, all); err != nil {
+		return err
 	}
 	return auditEvents(c)
 }

@@ -20,6 +20,7 @@ var (
 
 	badge  = world.NewComponent[string]("badge", world.Everyone)
 	purse  = world.NewComponent[string]("purse", world.Owner)
+	banner = world.NewComponent[string]("banner", world.Members)
 	secret = world.NewComponent[string]("secret", world.Server)
 
 	// The server sends an echo back as it came.
@@ -28,7 +29,7 @@ var (
 
 func newGame() *world.Game {
 	g := &world.Game{}
-	g.Declare(badge, purse, secret)
+	g.Declare(badge, purse, banner, secret)
 	echo.Handle(g, func(_ *world.Tx, from *world.Entity, text string) error { echo.Send(from, text); return nil })
 	return g
 }

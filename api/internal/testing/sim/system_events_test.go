@@ -160,6 +160,8 @@ func (s *system) change(tx *world.Tx, e *world.Entity) error {
 	for n := 1 + s.Random.IntN(3); n > 0 && !e.Removed(); n-- {
 		s.changeOnce(tx, e, fails)
 	}
+	s.raiseBanner(e, fails)
+	s.conspire(tx, e, fails)
 	if !fails {
 		return nil
 	}

@@ -30,10 +30,12 @@ var (
 )
 
 func TestWholeSystem(t *testing.T) {
+	var hiddenOps, sharedOps int
 	var failedWrites, cutWrites, saved int
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
 		s, err := runSystem(seed)
 		if err == nil {
+			hiddenOps, sharedOps = hiddenOps+s.secrets.hiddenOps, sharedOps+s.secrets.sharedOps
 			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
 		} else {
 			failures++
@@ -41,6 +43,10 @@ func TestWholeSystem(t *testing.T) {
 		}
 	}
 	t.Logf("%d writes failed, %d were cut short by a crash, and %d trades were saved", failedWrites, cutWrites, saved)
+	t.Logf("%d operations told of hidden entities, and %d of shared ones", hiddenOps, sharedOps)
+	if *seeds >= 20 && min(hiddenOps, sharedOps) == 0 {
+		t.Error("no secret was put to the test")
+	}
 	if *seeds >= 20 && min(failedWrites, cutWrites, saved) == 0 {
 		t.Error("the disk was not put to the test")
 	}
@@ -101,6 +107,7 @@ type system struct {
 	dismiss  map[*Client]bool             // clients that have a reason to be gone
 	heard    map[*Client]hash.Hash        // of every operation
 	promised int                          // trades that were said to be on disk
+	secrets  secrets
 	log      bytes.Buffer
 }
 
@@ -139,6 +146,7 @@ func runSystem(seed uint64) (s *system, err error) {
 			s.happen()
 		}
 		s.calm()
+		s.auditSecrets()
 	}
 	s.countCoins()
 	return s, nil
@@ -156,7 +164,8 @@ func systemMaps() []*world.MapData {
 	east.Rules.Neighbours = []world.Neighbour{{Map: "field", Origin: patch.Point{X: -100}}}
 	for _, m := range []*world.MapData{field, cave} {
 		m.Rules.Objects = []patch.Entity{{ID: "1", Type: "npc", X: 1, Y: 8}, {ID: "2", Type: "trap", X: 5, Y: 4, Width: 2, Height: 2}}
-		m.Rules.Spawns = []string{"1"}
+		m.Rules.Objects = append(m.Rules.Objects, patch.Entity{ID: "spy", Type: "npc", Name: "_spy", X: 2, Y: 8})
+		m.Rules.Spawns = []string{"1", "spy"}
 	}
 	return []*world.MapData{field, cave, east}
 }
@@ -191,6 +200,7 @@ func (s *system) game() *world.Game {
 	g.OnLeave(change)
 	g.OnEnterArea(func(tx *world.Tx, e *world.Entity, _ patch.Entity) error { return change(tx, e) })
 	act.Handle(g, func(tx *world.Tx, from *world.Entity, _ int) error { return change(tx, from) })
+	s.addSecrets(g)
 	return g
 }
 
@@ -206,7 +216,9 @@ func (s *system) play(id world.ID) {
 		s.dismiss[c] = s.dismiss[c] || old != c && old.ID == id && !old.Gone
 	}
 	c.Network, c.Drift = pick(s, []bots.Network{clean, bad, awful}), (s.Random.Float64()-0.5)/50
+	censor := &censor{system: s, player: id}
 	c.OnOp = func(op wire.Op, body []byte) {
+		censor.read(op, body)
 		s.heard[c].Write(append([]byte{byte(op)}, body...))
 		if bytes.IndexByte(body, 'E') < 0 { // which every token has
 			return
