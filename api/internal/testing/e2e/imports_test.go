@@ -19,6 +19,7 @@ var order = []string{
 	"api/swarm",
 	"api/internal/testing/sim",
 	"api/internal/bots",
+	"api/script",
 	"api",
 	"api/client",
 	"api/internal/rest",

@@ -1,0 +1,54 @@
+package script
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/everacre/everacre/api/script/internal/declare"
+	"github.com/everacre/everacre/world"
+)
+
+var update = flag.Bool("update", false, "write everacre.d.ts afresh")
+
+// serversOwn are the names of package world that no hook uses.
+var serversOwn = strings.Fields(`World New Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
+	Renaming Survey NewSurvey TableData`)
+
+// otherwiseKnown are those that scripts have in another form: a number, a word or an error's text.
+var otherwiseKnown = strings.Fields(`ID Visibility Server Owner Everyone Members AnyComponent Point ErrNoMap ErrNameTaken`)
+
+func TestScriptsHaveAllThatGoHooksHave(t *testing.T) {
+	w := &declare.Writer{Docs: declare.Docs{}}
+	names, err := w.Docs.Read("../../world")
+	for _, dir := range []string{".", "../../world/move", "../../patch"} {
+		if err == nil {
+			_, err = w.Docs.Read(dir)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	exports := serverExports(&world.Game{}, nil)
+	server, err := w.Module("world", exports)
+	if err != nil {
+		t.Error(err)
+	}
+	for _, name := range names {
+		_, exported := exports[strings.TrimPrefix(name, "New")]
+		if !exported && !w.Types["world."+name] && !slices.Contains(serversOwn, name) && !slices.Contains(otherwiseKnown, name) {
+			t.Errorf("scripts lack world.%s; add it to serverExports", name)
+		}
+	}
+
+	text := "// Written by Everacre from its Go API. Places are in tiles, and durations and times in milliseconds.\n\n" +
+		"declare module \"everacre/server\" {\n" + declare.Indent(server) + "}\n"
+	if *update {
+		err = os.WriteFile("everacre.d.ts", []byte(text), 0o644)
+	}
+	if kept, _ := os.ReadFile("everacre.d.ts"); err != nil || string(kept) != text {
+		t.Errorf("everacre.d.ts is not the Go API; run go test ./api/script -run ScriptsHave -update (%v)", err)
+	}
+}

@@ -1,0 +1,672 @@
+// Written by Everacre from its Go API. Places are in tiles, and durations and times in milliseconds.
+
+declare module "everacre/server" {
+  /** chat is the message of local chat, both ways. An NPC speaks by broadcasting it. */
+  export const chat: Message<ChatLine>;
+
+  /** component declares a component. Its name is how it is saved, so it must stay the same. */
+  export function component<T = any>(name: string, visibility: "server" | "owner" | "everyone" | "members"): Component<T>;
+
+  /** failed is sent to a player whose message was refused or made its hook fail. */
+  export const failed: Message<Failure>;
+
+  /**
+   * game is a game's components, hooks and message handlers. The zero Game has
+   * none. Fill it in before the server starts; mistakes in doing so panic.
+   *
+   * Hooks run one at a time, in the order in which they were added. One that
+   * returns an error or throws is undone and logged.
+   */
+  export const game: Game;
+
+  /** location is Entity.Place and Entity.Teleport, which throws on a failure. */
+  export const location: Component<Place>;
+
+  /** message describes a message. Clients know it by its name. */
+  export function message<T = any>(name: string): Message<T>;
+
+  /** moved is sent to a player whom the server has had to move, or at its next login. */
+  export const moved: Message<Relocation>;
+
+  /** noWarps when true, keeps warps and map edges from moving a player. */
+  export const noWarps: Component<boolean>;
+
+  /**
+   * onCreate adds a hook to a game for a new character, after its OnSpawn. The options
+   * are the client's, or the zero T: they fit T, but are otherwise not to be trusted.
+   * If the hook fails there is no character, and a Refusal's text reaches the client.
+   */
+  export function onCreate<T = any>(hook: (tx: Tx, entity: Entity, value: T) => void): void;
+
+  /** playerKind is the kind of every character. */
+  export const playerKind: string;
+
+  /** post describes a post. Its name, of up to 48 bytes, is how it is saved. */
+  export function post<T = any>(name: string): Post<T>;
+
+  /**
+   * refusal makes an error to throw that is the player's fault. Like any other it undoes
+   * the hook, but it is not logged, and the player is told its text.
+   */
+  export function refusal(text: string): Error;
+
+  /**
+   * say is a handler for Chat that passes a player's line on to all who see it:
+   *
+   * It refuses what CheckChat does.
+   */
+  export function say(tx: Tx, from: Entity, line?: Partial<ChatLine>): void;
+
+  /** table returns a table that world.yaml lists, by its file's name without folder or extension. */
+  export function table<T = any>(name: string): Table<T>;
+
+  /** timer describes a timer. Its name, of up to 48 bytes, is how it is saved. */
+  export function timer<T = any>(name: string): Timer<T>;
+
+  /** velocity is Entity.Velocity and Entity.Steer. */
+  export const velocity: Component<Point>;
+
+  /**
+   * wander returns the behaviour of an NPC that strolls at a speed, with pauses,
+   * within a radius in tiles of its map object, or else of wherever it is.
+   */
+  export function wander(radius: number, speed: number): Behavior;
+
+  /** ChatLine is something said. The server fills in Name. */
+  export interface ChatLine {
+    name?: string;
+    text: string;
+  }
+
+  /**
+   * Component is a kind of data that entities can have, of Go type T. It is stored
+   * and sent as JSON, so only T's exported fields count.
+   */
+  export interface Component<T = any> {
+    /**
+     * get returns a copy of an entity's component, or the zero T and false. It
+     * throws if what was saved does not fit T, rather than let it be overwritten.
+     */
+    get(e: Entity): T | undefined;
+    /** name returns the component's stable name. */
+    name(): string;
+    /** remove takes the component from an entity. */
+    remove(e: Entity): void;
+    /**
+     * set gives an entity the component, or changes it. It throws if the component
+     * is not declared, or is over 64 KiB as JSON.
+     */
+    set(e: Entity, value?: T): void;
+  }
+
+  /** Failure says why a player's message had no effect. */
+  export interface Failure {
+    /** its name */
+    message: string;
+    text: string;
+  }
+
+  /**
+   * Game is a game's components, hooks and message handlers. The zero Game has
+   * none. Fill it in before the server starts; mistakes in doing so panic.
+   *
+   * Hooks run one at a time, in the order in which they were added. One that
+   * returns an error or throws is undone and logged.
+   */
+  export interface Game {
+    /**
+     * declare makes components known to the game. A saved component that is not
+     * declared is kept as the server's.
+     */
+    declare(...components: Array<Component>): void;
+    /**
+     * define gives a kind of entity its behaviour. An entity that a map object
+     * spawns has the object's type as its kind. For PlayerKind, OnSpawn runs when a
+     * character is created.
+     */
+    define(kind: string, b?: Partial<Behavior>): void;
+    /**
+     * onAdmit adds a hook for a character that is about to join, and is still offline.
+     * If the hook fails it stays out, and a Refusal's text reaches the client.
+     */
+    onAdmit(hook: (tx: Tx, entity: Entity) => void): void;
+    /**
+     * onDelete adds a hook for a character that is about to be removed, by anyone. It
+     * still has all that it owns. If the hook fails, it is undone and the character
+     * goes all the same.
+     */
+    onDelete(hook: (tx: Tx, entity: Entity) => void): void;
+    /**
+     * onEnterArea adds a hook for a player whose centre has come inside a map
+     * object's shape, by walking, teleport or joining.
+     */
+    onEnterArea(hook: (tx: Tx, entity: Entity, mapObject: MapObject) => void): void;
+    /**
+     * onJoin adds a hook for a player who has come into the world. Its failure keeps
+     * nobody out; OnAdmit does that.
+     */
+    onJoin(hook: (tx: Tx, entity: Entity) => void): void;
+    /** onLeave adds a hook for a player who is about to go offline. A crash skips it. */
+    onLeave(hook: (tx: Tx, entity: Entity) => void): void;
+    /**
+     * onLeaveArea adds a hook for a player who is no longer inside a map object's
+     * shape, or is going offline inside it.
+     */
+    onLeaveArea(hook: (tx: Tx, entity: Entity, mapObject: MapObject) => void): void;
+    /**
+     * onMapLoad adds a hook for each map after OnStart, and for each map that is
+     * published or changed later. Its objects have spawned by then.
+     */
+    onMapLoad(hook: (tx: Tx, value: string) => void): void;
+    /**
+     * onStart adds a hook for each start of the realm. It runs once the maps are
+     * loaded, before any player joins or timer fires.
+     */
+    onStart(hook: (tx: Tx) => void): void;
+    /** onTick adds a hook for every tick, 20 times a second. */
+    onTick(hook: (tx: Tx) => void): void;
+  }
+
+  /** Place is a position on a map. With no Map, it is nowhere, like an item in a bag. */
+  export interface Place {
+    map: string;
+    x: number;
+    y: number;
+    z?: number;
+  }
+
+  /**
+   * Message is a kind of message, of Go type T, that a game and its clients send
+   * each other as JSON. Messages arrive once and in order while a session lasts.
+   */
+  export interface Message<T = any> {
+    /**
+     * broadcast sends the message to all who see an entity, as an event about it. If
+     * the entity is hidden when the hook ends, so is the event.
+     */
+    broadcast(about: Entity, message?: T): void;
+    /**
+     * handle makes a hook of a game take this message from players. What they send
+     * fits T, but is otherwise not to be trusted.
+     */
+    handle(hook: (tx: Tx, entity: Entity, value: T) => void): void;
+    /** name returns the message's name. */
+    name(): string;
+    /**
+     * send sends the message to a player, if it is online. It throws if the message
+     * is over 64 KiB as JSON.
+     */
+    send(to: Entity | undefined, message?: T): void;
+    /**
+     * sendToGroup sends the message to those of a group's members who are online when
+     * the hook ends. It is encoded once, however many they are.
+     */
+    sendToGroup(tx: Tx, group: string, message?: T): void;
+  }
+
+  /** Relocation says why the server moved a player. */
+  export interface Relocation {
+    /** "withdrawn": its map is no longer published */
+    reason: string;
+    /** the map that it was on */
+    from: string;
+  }
+
+  /**
+   * Tx is a hook's handle on the world. It and the entities that it gives must be
+   * used only in hooks; keep an entity's ID for later.
+   */
+  export interface Tx {
+    /**
+     * afterSave runs a hook once the changes made so far are on disk, and asks for
+     * them to be written at once. It throws if 100,000 are waiting already.
+     */
+    afterSave(hook: (tx: Tx) => void): void;
+    /**
+     * all returns every entity of the realm, oldest first. In a large realm, it is
+     * too slow for each tick.
+     */
+    all(): Array<Entity>;
+    /** character returns the character with a name, online or not, or undefined. */
+    character(name: string): Entity | undefined;
+    /** characters returns an account's characters, oldest first. */
+    characters(account: string): Array<Entity>;
+    /**
+     * checkChat returns what a speaker typed as a clean line with its name, for any
+     * channel. It refuses over 500 characters, and from a player over a line a second
+     * after the first five, in all channels together.
+     */
+    checkChat(from: Entity, text: string): ChatLine;
+    /** closeInstance ends an instance now, and sends back what came into it. */
+    closeInstance(name: string): void;
+    /**
+     * createCharacter makes an offline character for an account, at the world's
+     * start. Without a name, it is called "Guest" and a number. A name is held to
+     * the same rules as one that a player chooses.
+     */
+    createCharacter(account: string, name: string): Entity;
+    /** createCharacterWith is CreateCharacter with options for the game's OnCreate hooks. */
+    createCharacterWith(account: string, name: string, options?: any): Entity;
+    /** entity returns the entity with an id, or undefined. It finds offline characters too. */
+    entity(id: number): Entity | undefined;
+    /**
+     * listen makes an unseen, transient entity at a place, with a behaviour of its
+     * own that never sleeps. Remove it to stop listening.
+     */
+    listen(at: Place, b?: Partial<Behavior>): Entity;
+    /** maps returns the names of the published maps, in order. */
+    maps(): Array<string>;
+    /** members returns a group's characters, online or not, oldest first. */
+    members(group: string): Array<Entity>;
+    /**
+     * near returns the entities within a radius in tiles of a place, nearest first.
+     * A crowd does not narrow it.
+     */
+    near(at: Place, radius: number): Array<Entity>;
+    /**
+     * now returns the time of this tick. It goes on across restarts and never goes
+     * backward, so it suits deadlines that are kept in components.
+     */
+    now(): number;
+    /**
+     * objects returns a map's objects, the server's own among them. They must not
+     * be changed.
+     */
+    objects(mapName: string): Array<MapObject>;
+    /**
+     * onMap returns the entities on a map or in an instance, oldest first. Like Near,
+     * it leaves out offline characters and listeners.
+     */
+    onMap(name: string): Array<Entity>;
+    /**
+     * openInstance makes a private copy of a map, with its own spawns, and returns
+     * the name to Teleport to. It closes when its last player leaves, or if none
+     * comes for a minute.
+     *
+     * Nothing in an instance is saved. What was made there ends with it; what came
+     * from outside is saved at the place that it came from, and goes back there,
+     * unless it came from a bag and has lost its owner.
+     */
+    openInstance(mapName: string): string;
+    /** ownedBy returns the entities that a character owns, oldest first. */
+    ownedBy(character: Entity): Array<Entity>;
+    /** players returns the characters that are online. */
+    players(): Array<Entity>;
+    /** rand returns the world's source of random numbers. It is not for secrets. */
+    rand(): Rand;
+    /**
+     * realm returns the realm's own entity, for components and timers that belong to
+     * no other. It is nowhere, and is made at the first call.
+     */
+    realm(): Entity;
+    /**
+     * searchNames returns the ids of the characters whose names hold some text, online
+     * or not, oldest first. It compares as Character does, and reads every name.
+     */
+    searchNames(text: string): Array<number>;
+    /** solid reports whether a place is in a wall or outside its map. */
+    solid(at: Place): boolean;
+    /**
+     * spawn makes an entity, and runs its kind's OnSpawn. If that fails, all that it
+     * did is undone, even if the caller goes on.
+     */
+    spawn(s?: Partial<Spawn>): Entity;
+    /**
+     * start returns where players arrive on a map. For "", it is where new
+     * characters begin.
+     */
+    start(mapName: string): Place | undefined;
+  }
+
+  /**
+   * Entity is a character, an NPC, an item or anything else that lives in a world.
+   * Its methods may be called only in a hook.
+   */
+  export interface Entity {
+    /** account returns the id of a character's account, and "" for other entities. */
+    account(): string;
+    /** components returns all of the entity's components as JSON, declared or not. */
+    components(): Record<string, any>;
+    /**
+     * distance returns the tiles to another entity. It is infinite unless both are
+     * in the world, on the same map.
+     */
+    distance(other: Entity): number;
+    /** groups returns the groups that a character is a member of, in order. */
+    groups(): Array<string>;
+    /** hidden reports whether the entity is kept from any who are near it. */
+    hidden(): boolean;
+    /** home returns the middle of the map object that spawned the entity, if one did. */
+    home(): Place | undefined;
+    /** id returns the entity's id. */
+    readonly id: number;
+    /** inGroup reports whether a character is a member of a group. */
+    inGroup(group: string): boolean;
+    /**
+     * joinGroup makes a character a member of a group, such as a party, a guild or a
+     * channel of chat, until LeaveGroup. A group is any name of up to 128 bytes, and
+     * a character can be in 64.
+     */
+    joinGroup(group: string): void;
+    /**
+     * kick ends a player's session, and tells it why. Its client does not come back
+     * by itself.
+     */
+    kick(reason: string): void;
+    /** kind returns what sort of entity it is. A character's is PlayerKind. */
+    readonly kind: string;
+    /** leaveGroup ends a character's membership of a group, if it has one. */
+    leaveGroup(group: string): void;
+    /** name returns the name that it was made with. */
+    readonly name: string;
+    /** object returns the map object that spawned the entity, if there is one. */
+    object(): MapObject | undefined;
+    /**
+     * online reports whether it is a character that is being played. An offline
+     * character can be read and changed, but nobody sees it.
+     */
+    online(): boolean;
+    /**
+     * owner returns the character that is sent the entity's Owner components, or
+     * undefined. A character owns itself.
+     */
+    owner(): Entity | undefined;
+    /**
+     * place returns where the entity is. A player's is its confirmed position, which
+     * never rewinds, and trails what the player sees by a second at most.
+     */
+    place(): Place;
+    /** pose returns the entity's facing and animation. */
+    pose(): Pose;
+    /** position returns where on its map the entity is. */
+    position(): Point;
+    /**
+     * remove takes the entity out of the world for good. A map object does not spawn
+     * it again. Removing a character ends its session, and removes the entities that
+     * it owns that are nowhere.
+     */
+    remove(): void;
+    /** removed reports whether the entity has been removed. */
+    removed(): boolean;
+    /**
+     * seenBy returns where a player was seeing this entity when it last sent
+     * anything, up to a second ago. Judge a shot by it in a message's handler.
+     */
+    seenBy(player: Entity): Point;
+    /**
+     * setComponent sets a component from JSON, or removes it if that is undefined. A
+     * declared one must fit its type.
+     */
+    setComponent(name: string, value?: any): void;
+    /**
+     * setHeightRange sets the heights between which the entity moves. At first both
+     * are 0, which keeps it on the ground.
+     */
+    setHeightRange(lowest: number, highest: number): void;
+    /** setOwner gives the entity to a character, or to nobody if that is undefined. */
+    setOwner(character: Entity | undefined): void;
+    /**
+     * setPose sets the entity's facing and animation. A player's lasts until its
+     * client changes it.
+     */
+    setPose(pose?: Partial<Pose>): void;
+    /** setSize sets the side of the entity's box: 0.6 tile at first, and up to 32. */
+    setSize(tiles: number): void;
+    /**
+     * setSpeed sets the most tiles that the entity moves in a second: 10 at first,
+     * and up to 2,559. The server holds a player to it.
+     */
+    setSpeed(tilesPerSecond: number): void;
+    /**
+     * setViewDistance sets how many tiles a player sees: 32 at first, and from 4 to
+     * 128. It is not saved.
+     */
+    setViewDistance(tiles: number): void;
+    /**
+     * shareWith has the members of some groups get the entity at any distance: its
+     * kind, its name, and its Members and Everyone components, even if it is hidden.
+     * It replaces the groups of any earlier call.
+     */
+    shareWith(groups: Array<string>): void;
+    /** sharedWith returns the groups that the entity is shared with, in order. */
+    sharedWith(): Array<string>;
+    /**
+     * showOnlyTo hides the entity and its broadcasts from all but some characters, or
+     * from all if there are none. A player always sees itself, and hooks see everything.
+     * Like ShowOnlyToGroup and ShowToAll, it replaces any earlier choice.
+     */
+    showOnlyTo(characters: Array<Entity>): void;
+    /**
+     * showOnlyToGroup hides the entity and its broadcasts from all but a group's
+     * members, whoever they are at the time.
+     */
+    showOnlyToGroup(group: string): void;
+    /** showToAll shows the entity to all who are near it. */
+    showToAll(): void;
+    /** shownTo reports whether a character would see the entity if it were near. */
+    shownTo(character: Entity): boolean;
+    /** speed returns the most tiles that the entity moves in a second. */
+    speed(): number;
+    /**
+     * steer sets the entity's velocity, in tiles a second and at most its Speed. It
+     * slides along walls, and stops when one blocks it. It throws for a character,
+     * which only its player steers.
+     */
+    steer(velocity: Point): void;
+    /**
+     * teleport puts the entity at a place, at rest. A character whose body would be
+     * in a wall goes to the nearest free tile. Other entities can be put nowhere,
+     * with the zero Place.
+     */
+    teleport(to: Place): void;
+    /** velocity returns how the entity is moving, in tiles a second. */
+    velocity(): Point;
+    /**
+     * walkTo sets the entity walking round the walls to a position, at its Speed. If
+     * it is too wide to stand there, it walks to where it covers that position. If
+     * there is no way, it stops and WalkTo returns false. It throws for a character.
+     *
+     * When very many set out at once, some begin a few ticks later.
+     */
+    walkTo(to: Point): boolean;
+    /** walking reports whether the entity is still on the way that WalkTo found. */
+    walking(): boolean;
+  }
+
+  /**
+   * Post is a kind of durable message from one entity to another, of Go type T. Its
+   * handler runs exactly once, in a later tick, whether or not either is online.
+   *
+   * A sender's posts arrive in order. One whose handler fails or is missing waits,
+   * and holds back only the later ones of its name to its recipient.
+   */
+  export interface Post<T = any> {
+    /**
+     * handle makes a hook of a game take this post. If the hook fails, it is tried
+     * again later. A Refusal undoes it too, but returns the post.
+     */
+    handle(hook: (tx: Tx, entity: Entity, value: number, other: T) => void): void;
+    /**
+     * handleReturn makes a hook of a game take back a post that was refused, or whose
+     * recipient does not exist. Without one, or if the sender is gone too, such a post ends.
+     */
+    handleReturn(hook: (tx: Tx, entity: Entity, value: T, other: string) => void): void;
+    /** name returns the post's name. */
+    name(): string;
+    /**
+     * send posts a value to the entity with an id. It throws if the game has no handler
+     * for it, the value is over 60 KiB as JSON, or 1,000,000 posts are waiting already.
+     */
+    send(from: Entity | undefined, to: number, value?: T): void;
+    /** sendToName is Send to the character with a name. */
+    sendToName(from: Entity, name: string, value?: T): void;
+  }
+
+  /**
+   * table is a world.Table that needs no Tx, since a script is loaded afresh with
+   * each change of a table.
+   */
+  export interface Table<T = any> {
+    /** get returns a copy of the row with a key, which is text or a number. */
+    get(key: string | number): T | undefined;
+    /** keys returns the rows' keys, in the order of the file. */
+    keys(): Array<string>;
+    /** name returns the table's name. */
+    name(): string;
+    /** rows returns copies of all rows, in the order of the file. */
+    rows(): Array<T>;
+  }
+
+  /**
+   * Timer is a kind of timer that entities can have, one each, with a value of Go
+   * type T. It is saved with its entity, and fires exactly once, whether that is
+   * awake, asleep or offline. It ends with its entity.
+   */
+  export interface Timer<T = any> {
+    /** cancel stops the entity's timer, if it has one. */
+    cancel(e: Entity): void;
+    /**
+     * handle makes a hook of a game run when the timer fires. If the hook fails, it is
+     * tried again later. A Refusal undoes it too, but counts as the firing.
+     */
+    handle(hook: (tx: Tx, entity: Entity, value: T) => void): void;
+    /** left returns the time until the entity's timer is due, and whether it has one. */
+    left(e: Entity): number | undefined;
+    /** name returns the timer's name. */
+    name(): string;
+    /**
+     * repeat is Start for a timer that goes on to fire once in each period. Periods
+     * that were missed fire as one, and the next is on time.
+     *
+     * If it repeats with that period already, only its value changes. So a hook may
+     * call Repeat at each start or join.
+     */
+    repeat(e: Entity, after: number, period: number, value?: T): void;
+    /**
+     * start has the timer fire once, after a time and never in this tick. It replaces
+     * the one that the entity has. It throws if the game has no handler for it, or the
+     * value is over 60 KiB as JSON.
+     */
+    start(e: Entity, after: number, value?: T): void;
+  }
+
+  /** Point is a position in tiles, or a velocity in tiles a second. */
+  export interface Point {
+    x: number;
+    y: number;
+    z?: number;
+  }
+
+  /**
+   * Behavior is what the entities of one kind do. Every field is optional.
+   *
+   * An entity sleeps while no player is near enough to see it: it neither thinks
+   * nor looks, and costs nothing.
+   */
+  export interface Behavior {
+    /** OnSpawn runs once in an entity's life, when it is made. */
+    onSpawn?: (tx: Tx, entity: Entity) => void;
+    /** Think runs once in each ThinkEvery, or at every tick when that is 0. */
+    think?: (tx: Tx, entity: Entity) => void;
+    thinkEvery: number;
+    /**
+     * OnSee runs when another entity comes within Sight tiles, walls or not,
+     * and OnLose when that entity has gone a little further, gone offline or
+     * been removed. An entity that falls asleep loses sight of all.
+     */
+    sight: number;
+    onSee?: (tx: Tx, entity: Entity, other: Entity) => void;
+    onLose?: (tx: Tx, entity: Entity, other: Entity) => void;
+  }
+
+  /** Entity is an object that a builder placed on a map. */
+  export interface MapObject {
+    /** unique in its map, and the same on every reading */
+    id: string;
+    layer: number;
+    type: string;
+    name: string;
+    /**
+     * X and Y are the top-left corner in tiles, for tile objects too. Rotation
+     * is in degrees, clockwise about that corner.
+     */
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+    rotation: number;
+    /**
+     * Shape is "" for a rectangle, or "point", "ellipse", "capsule", "polygon",
+     * "polyline" or "text".
+     */
+    shape: string;
+    /** from X and Y */
+    points: Array<MapPoint>;
+    tile: Tile;
+    hidden: boolean;
+    /** Order ranks an entity in a layer that is drawn in the builder's order. */
+    order: number;
+    /**
+     * Look holds what else an editor says about drawing, such as a text
+     * object's words and font. Props holds the builder's own properties. Values
+     * are undefined, bool, float64, string, []any or map[string]any.
+     */
+    look: Record<string, any>;
+    props: Record<string, any>;
+  }
+
+  export interface Rand {
+    expFloat64(): number;
+    float32(): number;
+    float64(): number;
+    int(): number;
+    int32(): number;
+    int32N(a1: number): number;
+    int64(): number;
+    int64N(a1: number): number;
+    intN(a1: number): number;
+    normFloat64(): number;
+    perm(a1: number): Array<number>;
+    shuffle(a1: number, a2: (value: number, other: number) => void): void;
+    uint(): number;
+    uint32(): number;
+    uint32N(a1: number): number;
+    uint64(): number;
+    uint64N(a1: number): number;
+    uintN(a1: number): number;
+  }
+
+  /**
+   * Spawn describes an entity to make. Its Kind and Name never change, and all who
+   * see it get them.
+   */
+  export interface Spawn {
+    kind: string;
+    name: string;
+    at: Place;
+    /** Transient entities are never saved. */
+    transient: boolean;
+  }
+
+  /**
+   * Pose is how an entity looks while it moves. Animation means what the game
+   * says it does.
+   */
+  export interface Pose {
+    facing: Array<number>;
+    animation: number;
+  }
+
+  /** Point is a place in tiles. Y grows downward. */
+  export interface MapPoint {
+    x: number;
+    y: number;
+  }
+
+  /** Tile is one picture of a tileset. The zero Tile is an empty cell. */
+  export interface Tile {
+    tileset: number;
+    flip: number;
+    index: number;
+  }
+}
