@@ -32,6 +32,7 @@ type game struct {
 type gameOrder struct {
 	Name, Dir, DB string
 	Monsters      int
+	Drops, Crowd  int
 }
 
 func serveGame(ctx context.Context) error {
@@ -43,6 +44,8 @@ func serveGame(ctx context.Context) error {
 	switch order.Name {
 	case "monsters":
 		addMonsters(g, order.Monsters)
+	case "drops":
+		addDrops(g, order.Drops)
 	case "teleport":
 		addMassTeleport(g)
 	case "slow hook":
@@ -52,6 +55,7 @@ func serveGame(ctx context.Context) error {
 	}
 	server, err := api.New(api.Config{
 		Game: &g.Game, Dir: order.Dir, DB: order.DB, HTTP: anyLoopbackPort, UDP: anyLoopbackPort, AdminToken: adminToken,
+		Crowd: order.Crowd,
 	})
 	if err != nil {
 		return err

@@ -79,6 +79,8 @@ func (b *bench) jobs() (jobs []job) {
 		add("teleport", "teleport "+via.String(), b.massTeleport(via))
 		add("slow hook", "slow hook "+via.String(), b.slowHook(via))
 	}
+	add("drops", "no drops", b.privateDrops(0))
+	add("drops", "1000 drops", b.privateDrops(1000))
 	add("stored", "stored entities", b.storedEntities())
 	add("fetch", "2000 fetch", b.crowdFetches)
 	add("ready", "ready diff", b.readyDiff)
