@@ -133,6 +133,7 @@ func (w *World) unpack(id ID) *Entity {
 		e = w.entityOf(r)
 		e.pose.Animation, e.viewDistance, e.disowned = u.animation, int32(u.viewDistance), u.disowned
 	}
+	e.behavior = w.game.behaviors[e.kind] // the game may have been swapped
 	delete(d.resting, id)
 	delete(d.held, id)
 	e.resting, e.indexed, e.indexedOwner, w.directory.unpacked[id] = false, true, e.owner, e

@@ -31,6 +31,8 @@ type Game struct {
 	onJoin, onLeave          []func(*Tx, *Entity) error
 	onTick                   []func(*Tx) error
 	onEnterArea, onLeaveArea []func(*Tx, *Entity, patch.Entity) error
+
+	givesWay bool
 }
 
 // OnJoin adds a hook for a player who has come into the world. Its failure keeps

@@ -11,7 +11,7 @@ import (
 // whom it walls in move to the nearest free tile.
 func (w *World) SetMap(data *MapData) {
 	t := newTerrain(data)
-	t.indexTriggers(len(w.game.onEnterArea)+len(w.game.onLeaveArea) > 0)
+	t.indexTriggers(w.game.watchesAreas())
 	for _, a := range append(w.atlas.instancesOf(data.Name), w.atlas.named(data.Name)) {
 		a.terrain = t
 		w.spawnObjects(a)

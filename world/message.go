@@ -35,11 +35,12 @@ func (m Message[T]) Handle(g *Game, hook func(tx *Tx, from *Entity, message T) e
 	})
 }
 
-// Send sends the message to a player, if it is online. It panics if the message
-// is over 64 KiB as JSON.
+// Send sends the message to a player, unless that is offline or nil. It panics if
+// the message is over 64 KiB as JSON.
 func (m Message[T]) Send(to *Entity, message T) {
-	encoded := m.encode(0, message)
-	to.w.later(func() { to.tell(encoded) })
+	if encoded := m.encode(0, message); to != nil {
+		to.w.later(func() { to.tell(encoded) })
+	}
 }
 
 // Broadcast sends the message to all who see an entity, as an event about it. If

@@ -1,6 +1,10 @@
 package world
 
 import (
+	"bytes"
+	"cmp"
+	"slices"
+
 	"github.com/everacre/everacre/world/feed"
 )
 
@@ -9,6 +13,7 @@ type news struct {
 	changed []*Entity
 	noticed []*Entity // players who have a notice
 	out     feed.Tick
+	toldBy  *Game // the one that clients last heard from, if its audiences were others
 
 	// Handles are the short names of the entities that clients know.
 	lastHandle  uint32
@@ -84,7 +89,33 @@ func (w *World) publish(send func(*feed.Tick)) {
 	}
 	w.news.changed, w.news.noticed = emptied(w.news.changed), emptied(w.news.noticed)
 	w.news.out.Changes, w.news.out.Events, w.news.out.Notices = emptied(w.news.out.Changes), emptied(w.news.out.Events), emptied(w.news.out.Notices)
-	w.news.out.Chosen = feed.Chosen{}
+	w.news.out.Chosen, w.news.toldBy = feed.Chosen{}, nil
+}
+
+// differences returns how the components of some visibilities changed from a list
+// that clients were told to another.
+func (w *World) differences(before, after []RawComponent, v ...Visibility) (changes []RawComponent) {
+	if sameComponents(before, after) && w.news.toldBy == nil {
+		return nil
+	}
+	shown := func(g *Game, list []RawComponent, name string) []byte {
+		if i, has := findComponent(list, name); has && slices.Contains(v, g.visibility(name)) {
+			return list[i].JSON
+		}
+		return nil
+	}
+	old := cmp.Or(w.news.toldBy, w.game)
+	for _, c := range after {
+		if slices.Contains(v, w.game.visibility(c.Name)) && !bytes.Equal(shown(old, before, c.Name), c.JSON) {
+			changes = append(changes, c)
+		}
+	}
+	for _, c := range before {
+		if slices.Contains(v, old.visibility(c.Name)) && shown(w.game, after, c.Name) == nil {
+			changes = append(changes, RawComponent{Name: c.Name})
+		}
+	}
+	return changes
 }
 
 // shown reports whether all who are near the entity get it.
@@ -106,7 +137,7 @@ func (w *World) publishPublic(e *Entity) {
 func (w *World) change(e *Entity, from, to feed.Spot) (c feed.Change, isNews bool) {
 	c = feed.Change{ID: uint64(e.id), Handle: e.handle, From: from, To: to}
 	if c.Handle != 0 && from.Area == to.Area && to.Area != 0 {
-		c.Components = w.game.differences(e.told.components, e.components, Everyone)
+		c.Components = w.differences(e.told.components, e.components, Everyone)
 		if e.motion != nil {
 			c.Before, c.Legs = e.motion.before, e.motion.fresh
 		}
@@ -119,10 +150,10 @@ func (w *World) publishPrivate(e *Entity) {
 	if owner != e.told.owner {
 		w.tellOwner(e.told.owner, feed.Owned{ID: uint64(e.id), Lost: true})
 		before = nil
-	} else if owner == 0 || sameComponents(before, e.components) {
+	} else if owner == 0 {
 		return
 	}
-	if changes := w.game.differences(before, e.components, Owner, Members); owner != e.told.owner {
+	if changes := w.differences(before, e.components, Owner, Members); owner != e.told.owner {
 		w.tellOwner(owner, e.newlyOwned(changes))
 	} else if len(changes) > 0 {
 		w.tellOwner(owner, feed.Owned{ID: uint64(e.id), Components: changes})
@@ -151,7 +182,7 @@ func (w *World) publishNotice(e *Entity) {
 	n.Player, n.Sight = uint64(e.id), p.view.sight
 	if p.isNew {
 		for _, item := range append(w.entities(w.directory.owned[e.id]), e) {
-			n.Owned = append(n.Owned, item.newlyOwned(w.game.differences(nil, item.components, Owner, Members)))
+			n.Owned = append(n.Owned, item.newlyOwned(w.differences(nil, item.components, Owner, Members)))
 		}
 	}
 	w.news.out.Notices = append(w.news.out.Notices, n)
@@ -165,7 +196,7 @@ func (w *World) Describe(id uint64) feed.Entity {
 	if e.handle == 0 {
 		w.news.giveHandle(e)
 	}
-	d := feed.Entity{Handle: e.handle, ID: id, Kind: e.kind, Name: e.name, Components: w.game.differences(nil, e.components, Everyone)}
+	d := feed.Entity{Handle: e.handle, ID: id, Kind: e.kind, Name: e.name, Components: w.differences(nil, e.components, Everyone)}
 	if e.motion == nil {
 		d.Track = restingTrack(&e.state)
 	} else {

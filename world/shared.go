@@ -24,7 +24,7 @@ func (w *World) publishShared(e *Entity) {
 		return
 	}
 	e.ties.told.sharedWith = now
-	changes := w.game.differences(e.told.components, e.components, Members, Everyone)
+	changes := w.differences(e.told.components, e.components, Members, Everyone)
 	reshared := !slices.Equal(before, now)
 	if len(changes) == 0 && !reshared {
 		return
@@ -85,7 +85,7 @@ func (w *World) share(e *Entity, players []ID) {
 		p := w.online(id).player
 		p.shared = withID(p.shared, e.id)
 	}
-	w.tellShared(players, e.whole(w.game.differences(nil, e.components, Members, Everyone)))
+	w.tellShared(players, e.whole(w.differences(nil, e.components, Members, Everyone)))
 }
 
 func (w *World) unshare(entity ID, players []ID) {

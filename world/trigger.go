@@ -142,7 +142,7 @@ func (w *World) pointsPassed(t *terrain, body move.Body, velocity, moved move.Ve
 // crossAreas runs the hooks for the areas that a player has left and entered by
 // being at a point. With a nil map, it leaves them all.
 func (w *World) crossAreas(e *Entity, a *area, at Point) {
-	if len(w.game.onEnterArea)+len(w.game.onLeaveArea) == 0 {
+	if !w.game.watchesAreas() {
 		return
 	}
 	p := e.player

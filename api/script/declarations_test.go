@@ -14,7 +14,7 @@ import (
 var update = flag.Bool("update", false, "write everacre.d.ts afresh")
 
 // serversOwn are the names of package world that no hook uses.
-var serversOwn = strings.Fields(`World New Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
+var serversOwn = strings.Fields(`World New Join Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
 	Renaming Survey NewSurvey TableData`)
 
 // otherwiseKnown are those that scripts have in another form: a number, a word or an error's text.

@@ -193,8 +193,8 @@ declare module "everacre/server" {
     /** name returns the message's name. */
     name(): string;
     /**
-     * send sends the message to a player, if it is online. It throws if the message
-     * is over 64 KiB as JSON.
+     * send sends the message to a player, unless that is offline or undefined. It throws if
+     * the message is over 64 KiB as JSON.
      */
     send(to: Entity | undefined, message?: T): void;
     /**

@@ -23,7 +23,7 @@ func (r *Runtime) prototype(t reflect.Type) *goja.Object {
 	}
 	o := r.vm.NewObject()
 	for method := range t.Methods() {
-		if t == EntityType && slices.Contains(Properties, method.Name) {
+		if ServersOwn[method.Name] || t == EntityType && slices.Contains(Properties, method.Name) {
 			continue
 		}
 		_ = o.Set(Name(method.Name), func(call goja.FunctionCall) goja.Value {

@@ -39,6 +39,9 @@ var Words = map[reflect.Type][]string{
 // Properties are the methods of an entity that scripts read without a call.
 var Properties = []string{"ID", "Kind", "Name"}
 
+// ServersOwn lists the methods that scripts do not get.
+var ServersOwn = map[string]bool{"GiveWay": true}
+
 // MayBeAbsent lists the methods whose entities may be undefined.
 var MayBeAbsent = map[string]bool{"SetOwner": true, "Send": true}
 

@@ -93,6 +93,9 @@ func (w *Writer) methods(t reflect.Type, goName string) (members string) {
 		value = "T"
 	}
 	for m := range t.Methods() {
+		if bridge.ServersOwn[m.Name] {
+			continue
+		}
 		n := w.Docs[goName+"."+m.Name]
 		members += comment(n.doc, m.Name)
 		if t == bridge.EntityType && slices.Contains(bridge.Properties, m.Name) {
