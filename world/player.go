@@ -26,7 +26,8 @@ func (ps *players) drop(e *Entity) {
 
 // player is what a character has while it is online.
 type player struct {
-	slot int // in players.list
+	slot     int // in players.list
+	features feed.Features
 
 	queue    []move.Leg // received, and not yet played
 	complete int64      // its record is whole up to this tick
@@ -62,7 +63,10 @@ type claim struct {
 
 // Join brings a character online, and runs the game's join hooks. If the game keeps
 // it out, the error is a Refusal.
-func (w *World) Join(id ID) error {
+func (w *World) Join(id ID) error { return w.JoinWith(id, ^feed.Features(0)) }
+
+// JoinWith is Join for a client that knows only some features.
+func (w *World) JoinWith(id ID, features feed.Features) error {
 	w.Start()
 	e := w.entity(id)
 	switch {
@@ -74,7 +78,7 @@ func (w *World) Join(id ID) error {
 	if err := w.admit(e); err != nil {
 		return err
 	}
-	w.players.add(e, &player{isNew: true, pose: move.Pose{Facing: e.pose.Facing}})
+	w.players.add(e, &player{isNew: true, features: features, pose: move.Pose{Facing: e.pose.Facing}})
 	w.retie(e)
 	w.hook("placing a player", func(*Tx) error {
 		e.SetPose(e.player.pose) // a lost session may have left it running

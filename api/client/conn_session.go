@@ -13,6 +13,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
 
@@ -71,7 +72,7 @@ func backOff(ctx context.Context, try int) bool {
 
 func (c *Conn) dial(ctx context.Context, resume uint32) (*session, error) {
 	var entry wire.Entry
-	request := wire.EntryRequest{Protocol: wire.Protocol, Resume: resume}
+	request := wire.EntryRequest{Protocol: wire.Protocol, Resume: resume, Features: feed.FeatureNames()}
 	realmURL, err := c.client.callRealm(ctx, http.MethodPost, fmt.Sprintf("/v1/characters/%d/enter", c.id), request, &entry)
 	if err != nil {
 		return nil, err

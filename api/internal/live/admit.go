@@ -9,6 +9,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
+	"github.com/everacre/everacre/world/feed"
 )
 
 const (
@@ -67,7 +68,7 @@ func (hs *Hubs) release(network string) {
 // Admit opens a session for a character, which joins the world once its client
 // connects. Network names where the request came from, or is "" for no limit.
 // The caller fills in the entry's addresses.
-func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string) (wire.Entry, error) {
+func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string, features ...string) (wire.Entry, error) {
 	if h.supplanted(character, resume) {
 		return wire.Entry{}, ErrReplaced
 	}
@@ -93,7 +94,7 @@ func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string
 	}
 	s := &Session{
 		id: entry.Session, resumes: resume, character: character, network: network, ticket: entry.Ticket,
-		sealer: sealer, opener: opener, deadline: now + entryLife,
+		sealer: sealer, opener: opener, deadline: now + entryLife, features: feed.FeaturesNamed(features),
 	}
 	h.sessions[s.id], h.tickets[s.ticket] = s, s
 	h.entries[character], h.all = append(h.entries[character], s), append(h.all, s)

@@ -7,6 +7,7 @@ import (
 	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
+	"github.com/everacre/everacre/world/feed"
 )
 
 const maxCloseText = 500
@@ -47,6 +48,7 @@ type Session struct {
 
 	id, resumes     uint32
 	seat            shard.Seat
+	features        feed.Features
 	network, ticket string
 	revoked         func() bool // may be nil
 
@@ -71,7 +73,7 @@ func (h *Hub) connect(now int64, s *Session) {
 	s.state, s.link, s.deadline = joining, wire.NewLink(now, receiveLimit), now+wire.Timeout
 	s.seat = h.takeSeat()
 	h.seated[uint32(s.seat)/h.count()], h.playing[s.character] = s, s
-	h.inputs.Seatings = append(h.inputs.Seatings, shard.Seating{Seat: s.seat, Character: s.character})
+	h.inputs.Seatings = append(h.inputs.Seatings, shard.Seating{Seat: s.seat, Character: s.character, Features: s.features})
 }
 
 func (h *Hub) takeSeat() shard.Seat {

@@ -80,7 +80,7 @@ func (r *Realm) Do(ctx context.Context, f func(*world.Tx) error) error {
 // Enter opens a session for one of an account's characters. Network names where
 // the request came from, or is "" for no limit. The caller fills in the entry's
 // UDP and WebSocket.
-func (r *Realm) Enter(account string, id world.ID, resume uint32, network string) (entry wire.Entry, err error) {
+func (r *Realm) Enter(account string, id world.ID, resume uint32, network string, features ...string) (entry wire.Entry, err error) {
 	err = r.Apply(func(tx *world.Tx) error {
 		if e := tx.Entity(id); e == nil || account == "" || e.Account() != account {
 			return ErrNoCharacter
@@ -91,7 +91,7 @@ func (r *Realm) Enter(account string, id world.ID, resume uint32, network string
 		return entry, err
 	}
 	err = r.keeperOf(id).with(func(hub *live.Hub) (err error) {
-		entry, err = hub.Admit(r.clock.now(), id, resume, network)
+		entry, err = hub.Admit(r.clock.now(), id, resume, network, features...)
 		return err
 	})
 	return entry, err

@@ -106,7 +106,7 @@ func (r *realmRoutes) enter(c echo.Context, account gateway.Holder) error {
 	if caller := r.caller(c); !caller.Admin {
 		network = caller.Network()
 	}
-	entry, err := r.Realm.Enter(account.ID, entityID(c), in.Resume, network)
+	entry, err := r.Realm.Enter(account.ID, entityID(c), in.Resume, network, in.Features...)
 	if err == nil {
 		err = r.Realm.Guard(entityID(c), entry.Session, func() bool { return r.Member.Revoked(account) })
 	}

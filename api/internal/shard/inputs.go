@@ -41,6 +41,7 @@ type Report struct {
 type Seating struct {
 	Seat      Seat
 	Character world.ID
+	Features  feed.Features
 }
 
 type movement struct {

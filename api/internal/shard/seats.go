@@ -16,17 +16,18 @@ type viewer struct {
 	sight     feed.Sight
 	hidden    hiddenView
 
+	features    feed.Features
 	welcomed    bool
 	behind      bool // it gets no news of entities, and holds ones that it must forget
 	awaited     bool // it is owed entities, and has yet to take those before them
 	isRevealing bool // it is in Shard.revealing
 }
 
-func (s *Shard) join(seat Seat, character world.ID) {
+func (s *Shard) join(seat Seat, character world.ID, features feed.Features) {
 	if missing := int(seat) + 1 - len(s.viewers); missing > 0 {
 		s.viewers = append(s.viewers, make([]viewer, missing)...)
 	}
-	if err := s.World.Join(character); err != nil {
+	if err := s.World.JoinWith(character, features); err != nil {
 		reason := err.Error()
 		if !errors.As(err, new(world.Refusal)) {
 			reason = "This character cannot be played: " + reason
@@ -34,7 +35,7 @@ func (s *Shard) join(seat Seat, character world.ID) {
 		s.out.note(Note{seat, Dismissed, reason})
 		return
 	}
-	s.viewers[seat].character, s.seats[character] = character, seat
+	s.viewers[seat].character, s.viewers[seat].features, s.seats[character] = character, features, seat
 }
 
 func (s *Shard) leave(seat Seat) {

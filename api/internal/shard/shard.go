@@ -69,7 +69,7 @@ func (s *Shard) Step(now int64, inputs []*Inputs) *Frames {
 			if change.Character == 0 {
 				s.leave(change.Seat)
 			} else {
-				s.join(change.Seat, change.Character)
+				s.join(change.Seat, change.Character, change.Features)
 			}
 		}
 		in.release()

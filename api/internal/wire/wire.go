@@ -69,6 +69,9 @@ type EntryRequest struct {
 	// Resume names the session that a client lost. It is refused if the
 	// character has been played in another since, which is then left alone.
 	Resume uint32 `json:"resume,omitempty"`
+
+	// Features names the additions to the protocol that the client knows.
+	Features []string `json:"features,omitempty"`
 }
 
 // Expand returns the number nearest to near whose low bits are low.

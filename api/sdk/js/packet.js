@@ -18,6 +18,9 @@ import { ByteReader, ByteWriter, NO_BYTES } from "./bytes.js";
  */
 
 export const PROTOCOL = 1;
+
+/** The additions to the protocol that this SDK knows. */
+export const FEATURES = ["collision"];
 export const MAX_PACKET = 1178;
 export const MAX_GAPS = 8;
 export const PROBE_BYTES = 8;
