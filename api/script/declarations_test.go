@@ -11,6 +11,8 @@ import (
 	"github.com/everacre/everacre/world"
 )
 
+const declarations = "../../content/starter/world/everacre.d.ts"
+
 var update = flag.Bool("update", false, "write everacre.d.ts afresh")
 
 // serversOwn are the names of package world that no hook uses.
@@ -43,12 +45,13 @@ func TestScriptsHaveAllThatGoHooksHave(t *testing.T) {
 		}
 	}
 
-	text := "// Written by Everacre from its Go API. Places are in tiles, and durations and times in milliseconds.\n\n" +
+	text := "// Written by Everacre from its Go API. Places are in tiles, and durations and times in milliseconds.\n" +
+		"// After an upgrade, renew it with: everacre init --types\n\n" +
 		"declare module \"everacre/server\" {\n" + declare.Indent(server) + "}\n"
 	if *update {
-		err = os.WriteFile("everacre.d.ts", []byte(text), 0o644)
+		err = os.WriteFile(declarations, []byte(text), 0o644)
 	}
-	if kept, _ := os.ReadFile("everacre.d.ts"); err != nil || string(kept) != text {
+	if kept, _ := os.ReadFile(declarations); err != nil || string(kept) != text {
 		t.Errorf("everacre.d.ts is not the Go API; run go test ./api/script -run ScriptsHave -update (%v)", err)
 	}
 }

@@ -10,10 +10,14 @@ import (
 func init() { register[initCommand]("init", "Write the starter world.") }
 
 type initCommand struct {
-	Dir string `arg:"" optional:"" default:"my-world" help:"The folder to write. No file in it is overwritten."`
+	Dir   string `arg:"" optional:"" default:"my-world" help:"The folder to write. No file in it is overwritten."`
+	Types bool   `help:"Write only the scripts' type declarations, over any older ones, and a tsconfig.json if there is none."`
 }
 
 func (c *initCommand) Run(_ context.Context, out *output) error {
+	if c.Types {
+		return starter.WriteTypes(c.Dir)
+	}
 	if err := starter.Write(c.Dir); err != nil {
 		return err
 	}

@@ -42,3 +42,20 @@ func TestWriteLeavesABuildersFolderAlone(t *testing.T) {
 		t.Errorf("the folder now holds %v; want village.tmx alone", entries)
 	}
 }
+
+func TestWriteTypesRenewsOnlyTheDeclarations(t *testing.T) {
+	dir := t.TempDir()
+	if err := starter.WriteTypes(dir); err != nil {
+		t.Fatal(err)
+	}
+	for name, kept := range map[string]bool{"tsconfig.json": true, "everacre.d.ts": false} {
+		path := filepath.Join(dir, name)
+		_, statErr := os.Stat(path)
+		if err := errors.Join(statErr, os.WriteFile(path, []byte("mine"), 0o644), starter.WriteTypes(dir)); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := os.ReadFile(path); (string(got) == "mine") != kept {
+			t.Errorf("%s now holds %.20q", name, got)
+		}
+	}
+}

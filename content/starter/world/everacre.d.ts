@@ -1,4 +1,5 @@
 // Written by Everacre from its Go API. Places are in tiles, and durations and times in milliseconds.
+// After an upgrade, renew it with: everacre init --types
 
 declare module "everacre/server" {
   /** chat is the message of local chat, both ways. An NPC speaks by broadcasting it. */
