@@ -1,7 +1,7 @@
 // Run by a Go test, whose game gives each player a sword and a place in a guild.
 import assert from "node:assert/strict";
 import test from "node:test";
-import WebSocket from "ws";
+import { WebSocket } from "ws";
 import { Client } from "../../../sdk/js/everacre.js";
 
 const describe = (entities, component) => [...entities.values()].map((e) => [e.kind, e.name, e.components.get(component)]);
