@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -162,7 +163,14 @@ func TestTheGameProgrammersGuideShowsTheseExamples(t *testing.T) {
 		}
 		return strings.Join(strings.Fields(string(text)), " ")
 	}
-	examples := squeezed("example_test.go")
+	files, err := filepath.Glob("example*_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var examples string
+	for _, file := range files {
+		examples += squeezed(file)
+	}
 	blocks := regexp.MustCompile("```go (.*?)```").FindAllStringSubmatch(squeezed("../docs/games.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the guide has no code")

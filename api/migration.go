@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -60,6 +61,7 @@ func (m Migration) editRecord(r *world.Record) error {
 	for _, c := range r.Components {
 		e.Components[c.Name] = c.JSON
 	}
+	before := maps.Clone(e.Components)
 	if err := m.Edit(&e); err != nil {
 		return err
 	}
@@ -67,6 +69,12 @@ func (m Migration) editRecord(r *world.Record) error {
 	for _, name := range slices.Sorted(maps.Keys(e.Components)) {
 		if name == "" || !json.Valid(e.Components[name]) {
 			return fmt.Errorf("component %q needs a name and valid JSON", name)
+		}
+		// Damage that was there before passes, so that a later migration can mend it.
+		if !bytes.Equal(before[name], e.Components[name]) {
+			if err := world.CheckBuiltIn(name, e.Components[name]); err != nil {
+				return fmt.Errorf("component %q: %w", name, err)
+			}
 		}
 		r.Components = append(r.Components, world.RawComponent{Name: name, JSON: e.Components[name]})
 	}

@@ -20,15 +20,17 @@ func TestAMigrationCannotDamageCharacters(t *testing.T) {
 		edit    func(*SavedEntity)
 		refusal string
 	}{
-		"no map":             {func(e *SavedEntity) { e.Map = "" }, "entity 1: a character must be on a map"},
-		"a later one's name": {rename(map[string]string{"Ada": "BO"}), `characters 1 and 2 would both be named "Bo"`},
-		"an earlier one's":   {rename(map[string]string{"Bo": "ada"}), `characters 1 and 2 would both be named "ada"`},
-		"a blank name":       {rename(map[string]string{"Bo": " "}), "entity 2: a name needs at least one visible character"},
-		"another kind":       {func(e *SavedEntity) { e.Kind = "npc" }, `entity 1: the kind "player"`},
-		"a false character":  {func(e *SavedEntity) { e.Kind = world.PlayerKind }, `entity 3: the kind "player"`},
-		"swapped names":      {rename(map[string]string{"Ada": "Bo", "Bo": "Ada"}), ""},
-		"an NPC's namesake":  {rename(map[string]string{"Smith": "Ada"}), ""},
-		"older twins mended": {rename(map[string]string{"CY": "Di"}), ""},
+		"no map":               {func(e *SavedEntity) { e.Map = "" }, "entity 1: a character must be on a map"},
+		"a later one's name":   {rename(map[string]string{"Ada": "BO"}), `characters 1 and 2 would both be named "Bo"`},
+		"an earlier one's":     {rename(map[string]string{"Bo": "ada"}), `characters 1 and 2 would both be named "ada"`},
+		"a blank name":         {rename(map[string]string{"Bo": " "}), "entity 2: a name needs at least one visible character"},
+		"another kind":         {func(e *SavedEntity) { e.Kind = "npc" }, `entity 1: the kind "player"`},
+		"a false character":    {func(e *SavedEntity) { e.Kind = world.PlayerKind }, `entity 3: the kind "player"`},
+		"a timer with no time": {func(e *SavedEntity) { e.Components["everacre.timer.x"] = []byte(`{}`) }, `"everacre.timer.x": it needs "due"`},
+		"a whole timer":        {func(e *SavedEntity) { e.Components["everacre.timer.x"] = []byte(`{"due":1}`) }, ""},
+		"swapped names":        {rename(map[string]string{"Ada": "Bo", "Bo": "Ada"}), ""},
+		"an NPC's namesake":    {rename(map[string]string{"Smith": "Ada"}), ""},
+		"older twins mended":   {rename(map[string]string{"CY": "Di"}), ""},
 	} {
 		config := testConfig(t)
 		db, err := store.Open(config.DB)

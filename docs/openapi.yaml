@@ -191,11 +191,14 @@ paths:
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       security: [{pass: []}]
       requestBody:
-        content: {application/json: {schema: {type: object, properties: {name: {type: string}}}}}
+        content:
+          application/json:
+            schema: {type: object, properties: {name: {type: string}, options: {description: Any value. The game's OnCreate hooks get it.}}}
       responses:
         "201":
           description: It is on disk.
           content: {application/json: {schema: {$ref: '#/components/schemas/Character'}}}
+        "403": {$ref: '#/components/responses/Problem', description: The game refused it. The code is refused and the detail is the game's text.}
         "409": {$ref: '#/components/responses/Problem', description: The name is taken or the account is full.}
         default: {$ref: '#/components/responses/Problem'}
   /v1/characters/{id}:

@@ -32,6 +32,11 @@ const (
 	bytesPerCost = 256
 	failureCost  = 10
 
+	// Once unsavedBudget is spent with no checkpoint, as on a slow disk, a tick spends
+	// only slowBudget. Otherwise gathering the next checkpoint would be a long tick.
+	unsavedBudget = 10_000
+	slowBudget    = 100
+
 	// A handler that failed is tried again after a wait, which doubles between these.
 	firstRetry, lastRetry = 1000, 60_000
 )
@@ -120,13 +125,21 @@ type appointmentHook func(tx *Tx, e *Entity, a appointment) error
 // tick reads.
 type agenda struct {
 	queues        map[string]*queue // by component
-	timers, posts []*queue
+	timers, posts pacedQueues
 	ready         []*queue // scratch
 
 	// Of each lane, only the first post is in a queue.
 	lanes        map[lane][]slot // by rising id
 	postsWaiting int
 }
+
+// pacedQueues share a budget.
+type pacedQueues struct {
+	list    []*queue
+	unsaved int // spent since the last Changes
+}
+
+func (ag *agenda) noteCheckpoint() { ag.timers.unsaved, ag.posts.unsaved = 0, 0 }
 
 func (ag *agenda) queueOf(component string) *queue {
 	q := ag.queues[component]
@@ -137,9 +150,9 @@ func (ag *agenda) queueOf(component string) *queue {
 		q = &queue{component: component, isPost: strings.HasPrefix(component, postPrefix), places: map[ID]int32{}}
 		ag.queues[component] = q
 		if q.isPost {
-			ag.posts = append(ag.posts, q)
+			ag.posts.list = append(ag.posts.list, q)
 		} else {
-			ag.timers = append(ag.timers, q)
+			ag.timers.list = append(ag.timers.list, q)
 		}
 	}
 	return q
@@ -193,20 +206,24 @@ func (ag *agenda) drop(id ID, c RawComponent) {
 
 // fireDue runs this tick's share of the timers, and of the posts.
 func (w *World) fireDue() {
-	w.fireFrom(w.agenda.timers, w.fireTimer)
-	w.fireFrom(w.agenda.posts, w.deliverPost)
+	w.fireFrom(&w.agenda.timers, w.fireTimer)
+	w.fireFrom(&w.agenda.posts, w.deliverPost)
 }
 
 // fireFrom fires what is due in some queues, earliest first.
-func (w *World) fireFrom(queues []*queue, fire func(component string, e *Entity) error) {
+func (w *World) fireFrom(queues *pacedQueues, fire func(component string, e *Entity) error) {
 	now, ready := w.now(), w.agenda.ready[:0]
-	for _, q := range queues {
+	for _, q := range queues.list {
 		if q.isDue(now) && w.game.appointments[q.component] != nil {
 			ready = append(ready, q)
 		}
 	}
 	w.agenda.ready = ready
-	for spent := 0; spent < firingBudget; {
+	budget := firingBudget
+	if queues.unsaved >= unsavedBudget {
+		budget = slowBudget
+	}
+	for budget > 0 {
 		ready = keep(ready, func(q *queue) bool { return q.isDue(now) })
 		if len(ready) == 0 {
 			return
@@ -217,18 +234,20 @@ func (w *World) fireFrom(queues []*queue, fire func(component string, e *Entity)
 		unpacked := len(w.dormitory.watched)
 		e := w.entity(q.slots[0].id)
 		i, _ := e.find(q.component)
-		spent += len(e.components[i].JSON) / bytesPerCost
+		cost := len(e.components[i].JSON) / bytesPerCost
 		if fire(q.component, e) != nil {
 			q.putOffFirst(now)
-			spent += failureCost
+			cost += failureCost
 		}
-		spent += max(len(w.dormitory.watched)-unpacked, 1)
+		cost += max(len(w.dormitory.watched)-unpacked, 1)
+		budget -= cost
+		queues.unsaved += cost
 	}
 }
 
 // warnOfUnhandled names what was saved by a build that had other handlers.
 func (w *World) warnOfUnhandled() {
-	for _, q := range slices.Concat(w.agenda.timers, w.agenda.posts) {
+	for _, q := range slices.Concat(w.agenda.timers.list, w.agenda.posts.list) {
 		if q.Len() > 0 && w.game.appointments[q.component] == nil {
 			w.options.Log.Warn("timers or posts wait for a handler that this game lacks", "component", q.component, "entities", q.Len())
 		}

@@ -161,15 +161,28 @@ func (e *Entity) SetComponent(name string, value json.RawMessage) error {
 	}
 	var compact bytes.Buffer
 	err := json.Compact(&compact, value)
-	if c := e.w.game.declared(name); err == nil && c != nil {
-		err = c.check(value)
-	} else if err == nil && isAppointment(name) {
-		_, err = readAppointment(value)
+	if err == nil {
+		err = e.w.game.checkComponent(name, value)
 	}
 	if err != nil {
 		return fmt.Errorf("component %q: %w", name, err)
 	}
 	return e.setComponent(name, compact.Bytes())
+}
+
+// CheckBuiltIn says why some JSON cannot be one of the server's own components, such
+// as a timer. It returns nil for the name of any other.
+func CheckBuiltIn(name string, value json.RawMessage) error {
+	return new(Game).checkComponent(name, value)
+}
+
+func (g *Game) checkComponent(name string, value json.RawMessage) (err error) {
+	if c := g.declared(name); c != nil {
+		err = c.check(value)
+	} else if isAppointment(name) {
+		_, err = readAppointment(value)
+	}
+	return err
 }
 
 func (e *Entity) find(name string) (int, bool) { return findComponent(e.components, name) }

@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/everacre/everacre/world/move"
@@ -99,6 +100,16 @@ func (w *World) markUnsaved(e *Entity, what saving) {
 	e.unsaved = what
 }
 
+// countWhole counts the entities that changed in more than their placement.
+func (l *ledger) countWhole() (n int) {
+	for _, e := range l.unsaved {
+		if e.unsaved == saveAll {
+			n++
+		}
+	}
+	return n
+}
+
 // SaveWanted reports whether a hook waits for the next save.
 func (w *World) SaveWanted() bool { return len(w.ledger.afterSave) > 0 }
 
@@ -106,6 +117,7 @@ func (w *World) SaveWanted() bool { return len(w.ledger.afterSave) > 0 }
 // that the world writes to. Call Saved once it is on disk, before calling again.
 func (w *World) Changes() Changes {
 	c := Changes{NextID: w.directory.nextID, Renaming: w.ledger.renaming, Moved: make([]Placement, 0, len(w.ledger.unsaved))}
+	c.Saved = slices.Grow(c.Saved, w.ledger.countWhole())
 	for _, e := range w.ledger.unsaved {
 		inInstance := e.area != nil && e.area.instance
 		gone := !e.exists || inInstance && e.endsWithInstance()
@@ -132,6 +144,7 @@ func (w *World) Changes() Changes {
 		e.unsaved = 0
 	}
 	w.ledger.unsaved = emptied(w.ledger.unsaved)
+	w.agenda.noteCheckpoint()
 	c.Clock, w.clock.unsaved = w.clock.unsaved, 0
 	w.ledger.afterThisSave, w.ledger.afterSave = append(w.ledger.afterThisSave, w.ledger.afterSave...), emptied(w.ledger.afterSave)
 	return c

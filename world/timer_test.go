@@ -193,11 +193,30 @@ func TestTimersThatFallDueTogetherArePacedAndHoldUpNoPost(t *testing.T) {
 		})
 		r.ticks(1)
 		want(t, "posts in the first tick", len(mail), 1)
-		r.ticks(ticks - 2)
+		for range ticks - 2 {
+			r.save()
+			r.ticks(1)
+		}
 		want(t, "some are left for the last tick", len(d) < 2500, true)
 		r.ticks(1)
 		want(t, "fired", len(d), 2500)
 	}
+}
+
+func TestTimersSlowDownWhileCheckpointsAreLate(t *testing.T) {
+	var d diary
+	r := newRig(t, ringing(&d, nil))
+	r.do(func(tx *world.Tx) {
+		for range 12_000 {
+			e, _ := tx.Spawn(world.Spawn{})
+			bell.Start(e, 0, "")
+		}
+	})
+	r.ticks(12)
+	want(t, "fired with no checkpoint", len(d.take()), 10_200)
+	r.save()
+	r.ticks(1)
+	want(t, "fired after one", len(d.take()), 1000)
 }
 
 func TestMistakesWithTimersNameTheirCause(t *testing.T) {

@@ -16,6 +16,9 @@ const FINAL = {
   [Reason.violation]: ["violation", "the server and this client do not understand each other"],
 };
 
+/** A kick before the first state, as when the game refuses a join. */
+const KEPT_OUT = ["kicked", "you cannot enter the world"];
+
 /** @type {(error: unknown) => boolean} */
 const isFinal = (error) => error instanceof Problem && error.status < 500 && error.status !== 408 && error.status !== 429;
 
@@ -91,7 +94,8 @@ export class Keeper {
     const { closed, closedText, mirror } = connection.replica;
     if (this.#stopped) return;
     if (connection.endedAt !== undefined) {
-      const [code, detail] = FINAL[closed] ?? [];
+      const keptOut = closed === Reason.kicked && !mirror.ready;
+      const [code, detail] = keptOut ? KEPT_OUT : (FINAL[closed] ?? []);
       const refusal = code && new Problem({ status: 409, code, detail: closedText ? `${detail}: ${closedText}` : detail });
       this.#failed(refusal || new Error("the live connection to the server failed"));
     } else if (mirror.ready) {

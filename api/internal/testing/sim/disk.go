@@ -21,6 +21,7 @@ type Disk struct {
 
 	records map[world.ID]world.Record
 	nextID  world.ID
+	clock   int64
 	writing *world.Changes
 }
 
@@ -69,5 +70,6 @@ func (d *Disk) commit() {
 	for _, id := range c.Deleted {
 		delete(d.records, id)
 	}
+	d.clock = cmp.Or(c.Clock, d.clock)
 	d.nextID, d.writing = max(d.nextID, c.NextID), nil
 }

@@ -46,6 +46,7 @@ func (sv *Server) HubOf(character world.ID) *live.Hub {
 func (s *Sim) Start() {
 	o := s.options
 	w := world.New(o.Game, world.Options{Tick: s.Now / move.TickMillis, Seed: s.Random.Uint64(), Crowd: o.Crowd, Log: o.Log})
+	w.SetClock(s.Disk.clock)
 	for _, r := range s.Disk.Records() {
 		w.Load(r)
 	}

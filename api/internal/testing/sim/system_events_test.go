@@ -156,7 +156,13 @@ func (s *system) build() {
 
 // change is game code: it does a few things around an entity, and may then fail.
 func (s *system) change(tx *world.Tx, e *world.Entity) error {
+	if strings.HasPrefix(e.Kind(), "everacre.") { // the realm, or a post
+		return nil
+	}
 	fails := s.Random.IntN(5) == 0
+	if s.Random.IntN(4) == 0 {
+		s.arrange(tx, e, tx.Entity(pick(s, s.characters)))
+	}
 	for n := 1 + s.Random.IntN(3); n > 0 && !e.Removed(); n-- {
 		s.changeOnce(tx, e, fails)
 	}

@@ -56,6 +56,8 @@ type secrets struct {
 	history []intentsFrom
 	server  *Server // whose world the last were read from, or nil if they are outdated
 
+	lastTick int64
+
 	hiddenOps, sharedOps int // that clients were rightly sent
 }
 
@@ -68,9 +70,11 @@ func (s *system) addSecrets(g *world.Game) {
 	g.Declare(intended)
 	g.OnTick(func(tx *world.Tx) error {
 		k, tick := &s.secrets, s.Now/move.TickMillis
-		if k.server != s.Server && (len(k.history) == 0 || k.history[len(k.history)-1].tick < tick) {
+		// A server that restarts at once runs a tick again, whose first run clients have yet to hear of.
+		if k.server != s.Server && k.lastTick < tick {
 			k.history, k.server = append(k.history, intentsFrom{tick, intentsOf(tx)}), s.Server
 		}
+		k.lastTick = tick
 		return nil
 	})
 }

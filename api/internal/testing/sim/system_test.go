@@ -32,11 +32,13 @@ var (
 func TestWholeSystem(t *testing.T) {
 	var hiddenOps, sharedOps int
 	var failedWrites, cutWrites, saved int
+	var timers timersSeen
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
 		s, err := runSystem(seed)
 		if err == nil {
 			hiddenOps, sharedOps = hiddenOps+s.secrets.hiddenOps, sharedOps+s.secrets.sharedOps
 			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
+			timers.add(s.timersSeen)
 		} else {
 			failures++
 			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/testing/sim -run 'WholeSystem$' -seed %d -seeds 1 -trace", seed, err, seed)
@@ -50,6 +52,7 @@ func TestWholeSystem(t *testing.T) {
 	if *seeds >= 20 && min(failedWrites, cutWrites, saved) == 0 {
 		t.Error("the disk was not put to the test")
 	}
+	timers.check(t)
 }
 
 func TestWholeSystemRepeatsExactly(t *testing.T) {
@@ -109,6 +112,9 @@ type system struct {
 	promised int                          // trades that were said to be on disk
 	secrets  secrets
 	log      bytes.Buffer
+
+	timersSeen     timersSeen
+	lastFailedDebt int
 }
 
 type failure struct{ error }
@@ -183,6 +189,7 @@ var (
 func (s *system) game() *world.Game {
 	g := newGame()
 	g.Declare(bank, trades)
+	s.handleTimers(g)
 	wander := world.Wander(6, 4)
 	g.Define("npc", world.Behavior{ThinkEvery: time.Second, Think: func(tx *world.Tx, self *world.Entity) error {
 		if s.quiet {
@@ -254,7 +261,7 @@ func (s *system) calm() {
 	// A lost session takes a time-out to notice.
 	for right, end := 0, s.Now+wire.Timeout+8000; right < 3; {
 		s.Run(600)
-		if err := s.audit(); err == nil {
+		if err := errors.Join(s.audit(), s.auditTimers()); err == nil {
 			right++
 		} else if right = 0; s.Now > end {
 			s.must(err)
