@@ -75,6 +75,10 @@ type Behavior struct {
 	Sight  float64
 	OnSee  func(tx *Tx, self, other *Entity) error
 	OnLose func(tx *Tx, self, other *Entity) error
+
+	// Sees names the kinds that OnSee and OnLose are for, such as PlayerKind.
+	// Others then cost it nothing. With none, it sees all.
+	Sees []string
 }
 
 // Define gives a kind of entity its behaviour. An entity that a map object

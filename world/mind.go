@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/everacre/everacre/world/move"
@@ -19,6 +21,7 @@ const (
 type minds struct {
 	awake    []*Entity
 	lastMark uint64 // tells apart the marks of each look
+	lookouts lookouts
 }
 
 // mind is what an entity with a Behavior has while it is awake.
@@ -67,6 +70,7 @@ func (w *World) act() {
 			_ = w.hookOf("Think of ", e.kind, func(tx *Tx) error { return b.Think(tx, e) })
 		}
 	}
+	w.minds.lookouts.release()
 	w.minds.awake = keep(w.minds.awake, func(e *Entity) bool {
 		if !e.hasAudience() && len(e.mind.seen) == 0 {
 			e.mind = nil
@@ -97,12 +101,16 @@ func (w *World) lookAround(e *Entity) {
 		}
 		e.area.eachZoneNear(e.body.Position, reach, func(z *zone) {
 			w.unpackZone(z)
-			for i := 0; (moved || z.stirredAt >= m.lookedAt) && i < len(z.entities); i++ {
-				other := z.entities[i]
-				if other != e && other.mark != w.minds.lastMark && w.inSight(e, other, sight) {
+			if !moved && z.stirredAt < m.lookedAt {
+				return
+			}
+			elsewhere := len(found)
+			w.lookout(z, b.Sees).eachNear(e.body.Position, sight+w.sweep(e), func(other *Entity) {
+				if other.mark != w.minds.lastMark && other != e && w.inSight(e, other, sight) {
 					found = append(found, other)
 				}
-			}
+			})
+			slices.SortFunc(found[elsewhere:], func(a, b *Entity) int { return cmp.Compare(a.zoneSlot, b.zoneSlot) })
 		})
 		m.lookedAt, m.lookedFrom, m.lookedIn = w.tick, e.body.Position, e.area.id
 	} else {

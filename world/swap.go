@@ -50,9 +50,7 @@ func (w *World) changeMinds() {
 		}
 		m := e.mind
 		m.thinkAt, m.lookedIn = min(m.thinkAt, w.tick+e.behavior.thinkTicks()), 0
-		if e.behavior.Sight <= 0 {
-			m.seen = nil
-		}
+		m.seen = keep(m.seen, func(other *Entity) bool { return e.behavior.Sight > 0 && among(e.behavior.Sees, other) })
 		return true
 	})
 	slices.SortFunc(sleepers, byID)

@@ -22,6 +22,7 @@ type zone struct {
 	cells     [16]int32 // entities in each, by rows, but for hidden ones
 	listeners int       // players near enough to keep it awake
 	stirredAt int64     // when an entity last came or moved
+	lookout   *lookout  // the first of those made for this tick's looks
 }
 
 func (a *area) zone(at patch.Coord) *zone {

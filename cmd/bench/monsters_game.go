@@ -63,7 +63,10 @@ func addMonsters(g *game, count int) {
 		health.Set(player, hitPoints{playerPoints, playerPoints})
 		return nil
 	}})
-	g.Define(monsterKind, world.Behavior{Sight: sight, OnSee: notice, OnLose: forget, Think: m.think, ThinkEvery: monsterThink})
+	g.Define(monsterKind, world.Behavior{
+		Sight: sight, Sees: []string{world.PlayerKind}, OnSee: notice, OnLose: forget,
+		Think: m.think, ThinkEvery: monsterThink,
+	})
 	g.cue = func(tx *world.Tx) (any, error) { return populate(tx, count) }
 }
 
@@ -121,9 +124,6 @@ func spawnMonster(tx *world.Tx, name string, home world.Place) error {
 }
 
 func notice(_ *world.Tx, self, other *world.Entity) error {
-	if other.Kind() != world.PlayerKind {
-		return nil
-	}
 	if state, _ := mind.Get(self); state.Prey == 0 {
 		state.Prey = other.ID()
 		mind.Set(self, state)
@@ -132,9 +132,6 @@ func notice(_ *world.Tx, self, other *world.Entity) error {
 }
 
 func forget(_ *world.Tx, self, other *world.Entity) error {
-	if other.Kind() != world.PlayerKind {
-		return nil
-	}
 	if state, _ := mind.Get(self); state.Prey == other.ID() {
 		mind.Set(self, monsterMind{Home: state.Home})
 	}
