@@ -136,13 +136,19 @@ func (w *World) publishPublic(e *Entity) {
 // another. Either may be nowhere.
 func (w *World) change(e *Entity, from, to feed.Spot) (c feed.Change, isNews bool) {
 	c = feed.Change{ID: uint64(e.id), Handle: e.handle, From: from, To: to}
-	if c.Handle != 0 && from.Area == to.Area && to.Area != 0 {
+	if c.Handle != 0 && (from.Area == to.Area && to.Area != 0 || e.removedInSight(from)) {
 		c.Components = w.differences(e.told.components, e.components, Everyone)
 		if e.motion != nil {
 			c.Before, c.Legs = e.motion.before, e.motion.fresh
 		}
 	}
 	return c, len(c.Legs) > 0 || len(c.Components) > 0 || from.Zone(feed.Levels-1) != to.Zone(feed.Levels-1)
+}
+
+// removedInSight reports whether all who saw an entity on a spot may know its last
+// moment, which they have yet to draw: the wall that stopped it, or its health at 0.
+func (e *Entity) removedInSight(from feed.Spot) bool {
+	return !e.exists && from.Area != 0 && from.Area == areaID(e.area) && !e.Hidden()
 }
 
 func (w *World) publishPrivate(e *Entity) {

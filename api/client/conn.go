@@ -31,6 +31,10 @@ type Options struct {
 	Cache *Cache
 	// SkipAssets fetches no tilesets or images, for a client that draws nothing.
 	SkipAssets bool
+	// Timeline holds back the entities in view, their public components and all
+	// messages until playback reaches them, so that an arrow hits where it is drawn.
+	// Within a tick, Left then comes last.
+	Timeline bool
 }
 
 // Conn is a character in the world. It predicts its own movement, plays others'

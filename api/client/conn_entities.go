@@ -2,6 +2,7 @@ package client
 
 import (
 	"encoding/json"
+	"iter"
 	"maps"
 	"slices"
 
@@ -57,18 +58,18 @@ func describe(r *replica.Replica, now int64, id uint64) (Entity, bool) {
 		distant = r.Items[id]
 	}
 	out.Kind, out.Name = distant.Kind, distant.Name
-	e := r.Entities[id]
-	if e != nil {
-		s := r.Play(now, e)
+	e, inView := r.InView(id)
+	if inView {
+		s := r.Play(now, e.Entity)
 		out.Kind, out.Name, out.mapName, out.public = e.Kind, e.Name, r.Map, e.Components
 		out.Position, out.Velocity, out.Facing, out.Animation = s.Position, s.Velocity, s.Facing, s.Animation
 	}
-	return out, e != nil || owned || shared
+	return out, inView || owned || shared
 }
 
-func describeAll[T any](c *Conn, ids func(*replica.Replica) map[uint64]T) (all []Entity) {
+func describeAll(c *Conn, ids func(*replica.Replica) iter.Seq[uint64]) (all []Entity) {
 	c.with(func(r *replica.Replica, now int64) {
-		for _, id := range slices.Sorted(maps.Keys(ids(r))) {
+		for _, id := range slices.Sorted(ids(r)) {
 			if id != r.Self {
 				e, _ := describe(r, now, id)
 				all = append(all, e)
@@ -96,17 +97,17 @@ func (c *Conn) Entity(id world.ID) (e Entity, ok bool) {
 
 // Entities returns the other entities in view, oldest first.
 func (c *Conn) Entities() []Entity {
-	return describeAll(c, func(r *replica.Replica) map[uint64]*replica.Entity { return r.Entities })
+	return describeAll(c, func(r *replica.Replica) iter.Seq[uint64] { return r.AllInView })
 }
 
 // Owned returns the entities that the player owns, oldest first. Of one that is
 // out of view, it has the ID, kind, name and the components that are its owner's.
 func (c *Conn) Owned() []Entity {
-	return describeAll(c, func(r *replica.Replica) map[uint64]replica.Components { return r.Owned })
+	return describeAll(c, func(r *replica.Replica) iter.Seq[uint64] { return maps.Keys(r.Owned) })
 }
 
 // Shared returns the other entities that are shared with the player's groups, oldest
 // first. Of one that is out of view, it has no position.
 func (c *Conn) Shared() []Entity {
-	return describeAll(c, func(r *replica.Replica) map[uint64]replica.Distant { return r.Shared })
+	return describeAll(c, func(r *replica.Replica) iter.Seq[uint64] { return maps.Keys(r.Shared) })
 }

@@ -85,9 +85,18 @@ func (c *Conn) Next(ctx context.Context) (event Event, err error) {
 func (c *Conn) Events() []Event {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.advance()
 	events := c.events.waiting
 	c.events.waiting = nil
 	return events
+}
+
+// advance reports what the timeline has reached. The lock is held.
+func (c *Conn) advance() {
+	if c.options.Timeline && c.session != nil {
+		c.report(c.session)
+		c.signal()
+	}
 }
 
 // report turns a ready session's events into the Conn's. The lock is held.
@@ -101,7 +110,11 @@ func (c *Conn) report(s *session) {
 			c.events.add(Event{Kind: Reconnected})
 			s.Events = s.Since(old.Replica)
 		}
+		if c.options.Timeline {
+			s.StartTimeline()
+		}
 	}
+	s.Advance(c.now())
 	for _, e := range s.Events {
 		event := Event{Entity: world.ID(e.ID), Name: e.Name, JSON: e.JSON}
 		switch e.Kind {

@@ -181,6 +181,7 @@ func (c *Conn) play(ctx context.Context, s *session) {
 			s.Goodbye(send)
 		}
 		s.Poll(now, send)
+		c.advance()
 		closed = s.Closed != 0
 		untilTick := move.TickMillis - math.Mod(s.ServerTime(now), move.TickMillis)
 		c.mu.Unlock()

@@ -63,7 +63,11 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 		}
 		return r.applyNumber(op, n)
 	case wire.OpEnd:
-		r.endBatch()
+		if r.timeline != nil {
+			r.endBatchOnTimeline()
+		} else {
+			r.endBatch()
+		}
 	case wire.OpMap:
 		name, revision, err := wire.ReadMap(body)
 		if name != r.Map {
@@ -123,7 +127,10 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 			return err
 		}
 		r.correct(now, c)
-		b.events = append(b.events, Event{Kind: Corrected, Cause: c.Cause})
+		// A player who is carried is not drawn where it predicts, so it was not wrong.
+		if c.Cause != feed.Disagreed || !r.isCarried() {
+			b.events = append(b.events, Event{Kind: Corrected, Cause: c.Cause})
+		}
 	}
 	return nil
 }

@@ -56,6 +56,10 @@ func (r *Replica) SetPose(now int64, pose move.Pose) {
 
 // Me returns the player as it should be drawn now.
 func (r *Replica) Me(now int64) move.Sample {
+	return r.aboard(now, r.Entities[r.Self], r.predicted(now))
+}
+
+func (r *Replica) predicted(now int64) move.Sample {
 	r.advance(now)
 	s := r.pilot.sample(r.ServerTime(now))
 	s.Position = s.Position.Add(r.pilot.blend.at(now))

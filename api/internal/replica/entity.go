@@ -83,8 +83,13 @@ func (b *blend) cover(now int64, was, is move.Point) {
 // Play returns an entity as it should be drawn now: the player's own in the
 // present, and any other at the Shown moment.
 func (r *Replica) Play(now int64, e *Entity) move.Sample {
+	return r.aboard(now, e, r.playAlone(now, e))
+}
+
+// playAlone is Play as if nothing carried the entity.
+func (r *Replica) playAlone(now int64, e *Entity) move.Sample {
 	if e.ID == r.Self {
-		return r.Me(now)
+		return r.predicted(now)
 	}
 	s := e.Track.Play(r.Shown(now))
 	s.Position = s.Position.Add(e.blend.at(now))

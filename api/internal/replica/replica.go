@@ -66,6 +66,8 @@ type Replica struct {
 	delay delay
 	pilot pilot
 	batch batch
+
+	timeline *timeline // nil until StartTimeline
 }
 
 // New returns the replica of a session that is about to connect.

@@ -1,4 +1,5 @@
 /** @import { ZoneCache } from "./cache.js" */
+/** @import { SessionOptions } from "./session.js" */
 import { defaultCache } from "./cache.js";
 import { Problem } from "./errors.js";
 import { baseURL, call } from "./http.js";
@@ -186,23 +187,25 @@ export class Client {
    * Enters the character of a name, which it creates if need be, logging in as
    * a guest first if the Client is not logged in.
    * @param {string} [name] without one, the first character is taken, or a guest's is made
+   * @param {SessionOptions} [options]
    */
-  async play(name = "") {
+  async play(name = "", options = {}) {
     if (!this.token) await this.guest();
     const known = (await this.characters()).find(
       (character) => !name || character.name.toLowerCase() === name.toLowerCase(),
     );
-    return this.enter((known ?? (await this.createCharacter(name))).id);
+    return this.enter((known ?? (await this.createCharacter(name))).id, options);
   }
 
   /**
    * Puts a character into the world, taking over from wherever else it is played.
    * @param {number} id
+   * @param {SessionOptions} [options]
    * @returns {Promise<Session>} once the zones around it are loaded
    */
-  enter(id) {
+  enter(id, options) {
     return new Promise((resolve, reject) => {
-      const session = new Session(this, id, (error) => (error ? reject(error) : resolve(session)));
+      const session = new Session(this, id, (error) => (error ? reject(error) : resolve(session)), options);
     });
   }
 }

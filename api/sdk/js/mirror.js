@@ -1,12 +1,15 @@
 /** @import { Correction, View } from "./ops.js" */
 /** @import { ReplicaEvent } from "./replica.js" */
 /** @import { Tracked } from "./roster.js" */
+/** @import { Timeline } from "./timeline.js" */
 /** @import { Leg } from "./track.js" */
 import { ByteReader } from "./bytes.js";
+import { carrierOf } from "./carried.js";
 import { Components } from "./components.js";
 import { Distants } from "./distant.js";
 import { readMoves } from "./legs.js";
 import {
+  Cause,
   MAX_TICK,
   Op,
   readComponents,
@@ -106,7 +109,9 @@ export class Mirror {
         return;
       case Op.correction: {
         const correction = readCorrection(reader);
-        this.#pending.push({ type: "correction", cause: correction.cause });
+        // A player who is carried is not drawn where it predicts, so it was not wrong.
+        if (correction.cause !== Cause.disagreed || !carrierOf(roster.entities, roster.entities.get(this.self)))
+          this.#pending.push({ type: "correction", cause: correction.cause });
         return motion.correct(correction);
       }
     }
@@ -176,8 +181,19 @@ export class Mirror {
     if (distants.apply(change)) this.#pending.push({ type, id: change.id });
   }
 
+  /** @param {Timeline} timeline takes the tick's entities and messages */
+  #holdBack(timeline) {
+    const messages = this.#pending.filter(({ type }) => type === "message");
+    this.#pending = this.#pending.filter(({ type }) => type !== "message");
+    timeline.add(this.#tick, this.roster.takeChanges(), messages);
+    // A player who is somewhere else must see at once what is there.
+    if (this.#pending.some((event) => event.type === "map" || (event.type === "correction" && event.cause === Cause.placed)))
+      timeline.skip();
+  }
+
   #endTick() {
-    this.roster.endTick(this.events);
+    if (this.roster.timeline) this.#holdBack(this.roster.timeline);
+    else this.roster.endTick(this.events);
     for (const event of this.#pending.splice(0)) this.events.push(event);
     if (this.#zonesChanged) this.events.push({ type: "zones" });
     this.#zonesChanged = false;

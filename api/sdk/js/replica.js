@@ -9,6 +9,7 @@
 /** @import { Leg } from "./track.js" */
 /** @import { Point3, Vec } from "./vec.js" */
 import { ByteReader, NO_BYTES } from "./bytes.js";
+import { aboard } from "./carried.js";
 import { Clock } from "./clock.js";
 import { Delay } from "./delay.js";
 import { findPath } from "./findpath.js";
@@ -222,6 +223,12 @@ export class Replica {
    * @param {number} now
    */
   me(now) {
+    const { roster, self } = this.mirror;
+    return aboard(roster.entities, roster.entities.get(self), this.#predicted(now), (root) => this.#playAlone(now, root));
+  }
+
+  /** @param {number} now */
+  #predicted(now) {
     this.#advance(now);
     const sample = this.pilot.sample(this.serverTime(now));
     sample.position = this.pilot.blend.apply(now, sample.position);
@@ -234,8 +241,17 @@ export class Replica {
    * @param {Tracked} entity
    */
   play(now, entity) {
-    if (entity.id === this.mirror.self) return this.me(now);
-    const sample = entity.track.play(this.shown(now));
+    return aboard(this.mirror.roster.entities, entity, this.#playAlone(now, entity), (root) => this.#playAlone(now, root));
+  }
+
+  /**
+   * The same, as if nothing carried it.
+   * @param {number} now
+   * @param {Tracked} entity
+   */
+  #playAlone(now, entity) {
+    if (entity.id === this.mirror.self) return this.#predicted(now);
+    const sample = entity.track.play(Math.min(this.shown(now), entity.leftAt));
     sample.position = entity.blend.apply(now, sample.position);
     return sample;
   }

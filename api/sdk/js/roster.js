@@ -4,6 +4,7 @@
 import { Blend } from "./blend.js";
 import { Components } from "./components.js";
 import { DamagedError } from "./errors.js";
+import { Timeline } from "./timeline.js";
 
 /**
  * An entity in view, or one that the player gets at any distance.
@@ -14,7 +15,10 @@ import { DamagedError } from "./errors.js";
  * @property {Components} components the public ones, for one in view
  */
 
-/** @typedef {Entity & {handle: number, track: Track, blend: Blend}} Tracked */
+/**
+ * On a timeline, `components` trail `latest`, and one that has left stands as it did at `leftAt`.
+ * @typedef {Entity & {handle: number, track: Track, blend: Blend, latest: Components, leftAt: number}} Tracked
+ */
 
 /**
  * The entities in view. Arrivals and departures are held to the end of a tick,
@@ -23,6 +27,8 @@ import { DamagedError } from "./errors.js";
 export class Roster {
   /** @type {Map<number, Tracked>} by id */
   entities = new Map();
+  /** @type {Timeline | null} */
+  timeline = null;
   /** @type {Map<number, Tracked>} */
   #byHandle = new Map();
   /** @type {Map<Tracked, Components>} those that this tick touched, and what they had before it */
@@ -43,12 +49,15 @@ export class Roster {
       kind,
       name,
       components: new Components(),
+      latest: new Components(),
+      leftAt: Infinity,
       handle,
       track,
       blend: new Blend(),
     };
     this.#touch(entity);
-    Object.assign(entity, { handle, track, components: new Components().with(components) });
+    Object.assign(entity, { handle, track });
+    this.#setComponents(entity, new Components().with(components));
     this.#byHandle.set(handle, entity);
   }
 
@@ -69,7 +78,36 @@ export class Roster {
    */
   change(entity, changes) {
     this.#touch(entity);
-    entity.components = entity.components.with(changes);
+    this.#setComponents(entity, entity.latest.with(changes));
+  }
+
+  /**
+   * @param {Tracked} entity
+   * @param {Components} components
+   */
+  #setComponents(entity, components) {
+    entity.latest = components;
+    if (!this.timeline) entity.components = components;
+  }
+
+  startTimeline() {
+    this.timeline = new Timeline(this.entities);
+    for (const [entity, before] of this.#touched) entity.components = before; // the next tick has begun
+  }
+
+  /** Ends a tick in place of endTick, and returns what a timeline keeps of it. */
+  takeChanges() {
+    const changes = [];
+    for (const entity of this.#touched.keys()) {
+      const gone = entity.handle === 0;
+      const arrived = this.entities.get(entity.id) !== entity;
+      if (arrived && gone) continue;
+      if (gone) this.entities.delete(entity.id);
+      else this.entities.set(entity.id, entity);
+      changes.push({ entity, components: entity.latest, arrived, gone });
+    }
+    this.#touched.clear();
+    return changes;
   }
 
   /** @param {ReplicaEvent[]} events takes what happened in the tick */
@@ -119,6 +157,6 @@ export class Roster {
 
   /** @param {Tracked} entity */
   #touch(entity) {
-    if (!this.#touched.has(entity)) this.#touched.set(entity, entity.components);
+    if (!this.#touched.has(entity)) this.#touched.set(entity, entity.latest);
   }
 }

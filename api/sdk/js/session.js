@@ -32,6 +32,12 @@ import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
  * @property {[state: Session["state"]]} state
  */
 
+/**
+ * @typedef {object} SessionOptions
+ * @property {boolean} [timeline] holds back `entities`, their components and all messages until playback reaches
+ *   them, so that an arrow hits where it is drawn. Within a tick, `leave` then comes last.
+ */
+
 /** How long `close` waits for the server to have the last movement and messages. */
 const SETTLE_MS = 1000;
 
@@ -57,18 +63,24 @@ export class Session {
   #realmURL = "";
   #client;
   #keeper;
+  #hasTimeline;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timelineTimer;
+  #advancing = false;
 
   /**
    * @param {Client} client
    * @param {number} character
    * @param {(error?: unknown) => void} entered called when the player can move, or cannot enter
+   * @param {SessionOptions} [options]
    */
-  constructor(client, character, entered) {
+  constructor(client, character, entered, { timeline = false } = {}) {
     /** The player's own entity. */
     this.id = character;
     this.map = new GameMap(client.url, "", client.cache);
     this.#client = client;
     this.#entered = entered;
+    this.#hasTimeline = timeline;
     this.#keeper = new Keeper(client, character, {
       news: (connection, realmURL) => this.#takeNews(connection, realmURL),
       lost: () => this.#setState("reconnecting"),
@@ -89,7 +101,8 @@ export class Session {
 
   /** @returns {ReadonlyMap<number, Entity>} those in view by id, the player's own too */
   get entities() {
-    return this.#replica.mirror.roster.entities;
+    const { roster } = this.#replica.mirror;
+    return (roster.timeline ?? roster).entities;
   }
 
   /** @returns {ReadonlyMap<number, Components>} the private components of the entities that the player owns */
@@ -128,6 +141,29 @@ export class Session {
     const playbackDelay = this.#replica.serverTime(now) - this.#replica.shown(now);
     const { outbox, roundTrip } = this.#replica.link;
     return { ...this.#keeper.traffic, unconfirmed: outbox.backlog.length, roundTrip, playbackDelay };
+  }
+
+  /**
+   * Emits what the timeline has reached. A timer does so too, but a frame that calls this first is exact.
+   * @param {number} [now] performance.now()
+   */
+  advance(now) {
+    this.#playUntil(this.#replica.shown(this.#time(now)));
+  }
+
+  /** @param {number} millis of the server's clock */
+  #playUntil(millis) {
+    const { timeline } = this.#replica.mirror.roster;
+    // A listener may draw a frame, and must not hear later events before this tick's.
+    if (!timeline || this.#advancing) return;
+    this.#advancing = true;
+    try {
+      for (const event of timeline.playUntil(millis)) this.#announce(event);
+    } finally {
+      this.#advancing = false;
+    }
+    clearTimeout(this.#timelineTimer);
+    if (timeline.due < Infinity) this.#timelineTimer = setTimeout(() => this.advance(), timeline.due - millis + 1);
   }
 
   /**
@@ -215,20 +251,23 @@ export class Session {
    */
   #takeNews(connection, realmURL) {
     const { replica } = connection;
-    if (connection !== this.#connection) {
+    const isNew = connection !== this.#connection;
+    if (isNew) {
       const { pilot, mirror } = this.#replica;
       replica.mirror.succeed(mirror);
       Object.assign(replica.pilot, { steer: pilot.steer, pose: pilot.pose });
       this.#connection = connection;
       this.#replica = replica;
+      if (this.#hasTimeline) replica.mirror.roster.startTimeline();
       this.#setState("connected");
     }
-    if (replica.mirror.events.length === 0) return;
-    if (replica.mirror.map !== this.map.name || realmURL !== this.#realmURL) {
+    if (replica.mirror.events.length > 0 && (replica.mirror.map !== this.map.name || realmURL !== this.#realmURL)) {
       this.#realmURL = realmURL;
       this.map = new GameMap(realmURL, replica.mirror.map, this.#client.cache);
       this.#events.emit("map", this.map);
     }
+    // What a new connection has told comes before its timeline. Later, a jump's entities come before the jump.
+    if (!isNew) this.advance();
     for (const event of replica.mirror.events.splice(0)) this.#announce(event);
   }
 
@@ -279,6 +318,7 @@ export class Session {
   /** @param {Session["state"]} state */
   #setState(state) {
     if (this.state === state) return;
+    if (state !== "connected") this.#playUntil(Infinity);
     this.state = state;
     this.#events.emit("state", state);
   }

@@ -13,6 +13,8 @@ import { nameLabel, speechBubble, stack } from "./labels.js";
 /** The side of the cells for which the people were drawn, in pixels. */
 const ART_CELL = 16;
 const STEP_MS = 130;
+/** In tiles a second. What goes faster, as an arrow does, is not taken for a person. */
+const FASTEST_WALK = 10.5;
 const SPEECH_MS = 6000;
 /** How far past the screen a person may stand and still show, in the art's pixels. */
 const OVERHANG = 48;
@@ -50,7 +52,7 @@ class Figure {
    */
   constructor(entity, sheet) {
     this.entity = entity;
-    /** What a game's own kinds look like is unknown: they are tokens until they move. */
+    /** What a game's own kinds look like is unknown: they are tokens until they walk. */
     this.person = entity.kind === "player" || entity.kind === "npc";
     this.#sheet = sheet;
   }
@@ -118,7 +120,8 @@ export class Cast {
       if (x < left || x > right || y - lift < top || y - lift > bottom) continue;
 
       const figure = this.#figure(entity);
-      const moving = velocity.x !== 0 || velocity.y !== 0;
+      const speed = Math.hypot(velocity.x, velocity.y);
+      const moving = speed > 0 && !(entity.kind === "player" && entity.components.has("everacre.carried"));
       if (facing !== figure.facing) {
         const looks = screenDirection(layout, Math.cos(angleOf(facing)), Math.sin(angleOf(facing)));
         figure.row = rowFacing(looks.x, looks.y);
@@ -130,7 +133,7 @@ export class Cast {
       figure.distance = (position.x - me.x) ** 2 + (position.y - me.y) ** 2;
       figure.size = size;
       figure.step = moving ? Math.floor(now / STEP_MS) + entity.id : 0;
-      figure.person ||= moving;
+      figure.person ||= moving && speed <= FASTEST_WALK;
       this.shown.push(figure);
     }
   }

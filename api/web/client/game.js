@@ -91,6 +91,7 @@ export class Game {
 
   frame() {
     const now = performance.now();
+    this.session.advance(now);
     const { ctx, canvas } = this.#stage;
     const renderer = this.#stage.prepare(this.session.map);
     this.#showArt(renderer, now);

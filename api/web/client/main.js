@@ -17,7 +17,7 @@ const drawBackdrop = backdrop(client, stage);
 let game = null;
 
 const lobby = new Lobby(client, sheet, async (character) => {
-  const session = await client.enter(character);
+  const session = await client.enter(character, { timeline: true });
   setGame(new Game(session, stage, sheet));
   session.on("state", (state) => {
     if (state !== "closed") return;
