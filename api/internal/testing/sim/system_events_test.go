@@ -121,7 +121,8 @@ func (s *system) operate() {
 			for _, id := range crowd {
 				if s.Server != nil && !s.quiet {
 					s.do(func(tx *world.Tx) {
-						if e := tx.Entity(id); e != nil && e.Account() == "" {
+						// After a crash, an id that was never saved may be a coin's.
+						if e := tx.Entity(id); e != nil && e.Kind() == "thing" {
 							e.Remove()
 						}
 					})

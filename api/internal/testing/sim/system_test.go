@@ -41,7 +41,7 @@ func TestWholeSystem(t *testing.T) {
 			timers.add(s.timersSeen)
 		} else {
 			failures++
-			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/testing/sim -run 'WholeSystem$' -seed %d -seeds 1 -trace", seed, err, seed)
+			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/testing/sim -run 'WholeSystem$' -seed %d -seeds 1 -args -trace", seed, err, seed)
 		}
 	}
 	t.Logf("%d writes failed, %d were cut short by a crash, and %d trades were saved", failedWrites, cutWrites, saved)
