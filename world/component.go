@@ -221,22 +221,3 @@ func (e *Entity) setComponent(name string, data []byte) error {
 func sameComponents(a, b []RawComponent) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])
 }
-
-// differences returns how the components of some visibilities changed between two lists.
-func (g *Game) differences(before, after []RawComponent, v ...Visibility) (changes []RawComponent) {
-	if sameComponents(before, after) {
-		return nil
-	}
-	shown := func(name string) bool { c := g.declared(name); return c != nil && slices.Contains(v, c.seenBy()) }
-	for _, c := range after {
-		if i, had := findComponent(before, c.Name); (!had || !bytes.Equal(before[i].JSON, c.JSON)) && shown(c.Name) {
-			changes = append(changes, c)
-		}
-	}
-	for _, c := range before {
-		if _, has := findComponent(after, c.Name); !has && shown(c.Name) {
-			changes = append(changes, RawComponent{Name: c.Name})
-		}
-	}
-	return changes
-}
