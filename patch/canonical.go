@@ -11,7 +11,7 @@ import (
 // Empty reports whether the zone holds nothing. A nil zone is empty. All empty
 // zones are equal whatever their Size, and decode with a Size of 0.
 func (z *Zone) Empty() bool {
-	return z == nil || len(z.Planes)+len(z.Decals)+len(z.Entities) == 0 && !slices.Contains(z.Solid, true)
+	return z == nil || len(z.Planes)+len(z.Decals)+len(z.Entities) == 0 && !slices.Contains(z.Solid, true) && !anyBlock(z.Blocks)
 }
 
 // Bytes returns the zone's canonical bytes, or says why the zone is not valid.
@@ -153,6 +153,15 @@ func (z *Zone) flatten() (flat, error) {
 			f.planes = append(f.planes, flatPlane)
 		}
 	}
+	if anyBlock(z.Blocks) {
+		if len(z.Blocks) != area || f.cells(blocksPlane) != nil {
+			return flat{}, fmt.Errorf("there are %d blocks in a zone of %d cells, or a layer has their place", len(z.Blocks), area)
+		}
+		f.planes = append(f.planes, planeOfBlocks(z.Blocks))
+		if err := checkPlanes(len(f.planes), f.size); err != nil {
+			return flat{}, err
+		}
+	}
 	var err error
 	f.text, err = z.text()
 	return f, err
@@ -187,6 +196,9 @@ func (f flat) zone() (*Zone, error) {
 			for i, c := range p.cells {
 				z.Solid[i] = c == solidCell
 			}
+			continue
+		}
+		if z.Blocks = p.blocks(); z.Blocks != nil {
 			continue
 		}
 		tiles := make([]Tile, len(p.cells))

@@ -8,8 +8,9 @@ import (
 // Changes spells out how one zone differs from another, for people and tools.
 // Coordinates count from the zone's corner.
 type Changes struct {
-	Tiles []TileRun  `json:"tiles,omitempty"`
-	Solid []SolidRun `json:"solid,omitempty"`
+	Tiles  []TileRun  `json:"tiles,omitempty"`
+	Solid  []SolidRun `json:"solid,omitempty"`
+	Blocks []BlockRun `json:"blocks,omitempty"`
 	// Decals replace all of the old ones, unless nil.
 	Decals []Decal `json:"decals,omitzero"`
 	// Entities are new or changed. Removed holds the ids of those that are gone.
@@ -37,6 +38,12 @@ type SolidRun struct {
 	Solid bool `json:"solid"`
 }
 
+// BlockRun is cells whose entry in Zone.Blocks has changed.
+type BlockRun struct {
+	Run
+	Block Block `json:"block"`
+}
+
 // Compare lists what turns one valid zone into another. If a is nil, or of
 // another size than b, it lists all that b holds.
 func Compare(a, b *Zone) Changes {
@@ -58,6 +65,7 @@ func Compare(a, b *Zone) Changes {
 		changedRuns(a.Cells(layer), b.Cells(layer), size, func(r Run, t Tile) { c.Tiles = append(c.Tiles, TileRun{layer, r, t}) })
 	}
 	changedRuns(a.Solid, b.Solid, size, func(r Run, solid bool) { c.Solid = append(c.Solid, SolidRun{r, solid}) })
+	changedRuns(a.Blocks, b.Blocks, size, func(r Run, block Block) { c.Blocks = append(c.Blocks, BlockRun{r, block}) })
 	if !slices.Equal(a.Decals, b.Decals) {
 		c.Decals = append([]Decal{}, b.Decals...)
 	}

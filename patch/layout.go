@@ -26,6 +26,8 @@ type Layout struct {
 	SkewY        int32  `json:"skew_y,omitempty"`
 	Background   string `json:"background,omitempty"` // #rrggbb or #rrggbbaa
 
+	Collision Collision `json:"collision,omitzero"`
+
 	Layers   []Layer        `json:"layers"` // from the bottom up
 	Tilesets []TilesetRef   `json:"tilesets"`
 	Props    map[string]any `json:"props,omitempty"`

@@ -59,6 +59,10 @@ type Zone struct {
 	Decals   []Decal  // by rising Layer, then in drawing order
 	Solid    []bool   // Size×Size in rows, or nil when nothing blocks
 	Entities []Entity // by rising ID; those whose X and Y lie in this zone
+
+	// Blocks is nil, or Size×Size in rows. A cell's is 0 where Solid says it all.
+	// Elsewhere Solid says whether any of the cell stops an ordinary body.
+	Blocks []Block
 }
 
 // Plane is the part of one tile layer that lies in a zone.

@@ -59,6 +59,9 @@ func appendChangedCells(runs []patch.Run, at patch.Coord, a, b *patch.Zone) []pa
 	for _, run := range changes.Solid {
 		mark(run.Run)
 	}
+	for _, run := range changes.Blocks {
+		mark(run.Run)
+	}
 	for run := range changedDecals(a, b) {
 		mark(run)
 	}

@@ -1,5 +1,7 @@
 package move
 
+import "github.com/everacre/everacre/patch"
+
 // Terrain says which tiles block movement. It must be solid outside its map.
 type Terrain interface {
 	Solid(x, y int32) bool
@@ -29,6 +31,11 @@ type Body struct {
 
 	// Spent is how far it is ahead of its speed, in 1/256 steps.
 	Spent int32
+
+	// Passes are the collision classes that do not stop it. With WholeCells, what
+	// is in any part of a tile fills the tile.
+	Passes     patch.Classes
+	WholeCells bool
 }
 
 // Step moves the body for one tick, as far along velocity as its speed and the
@@ -50,7 +57,7 @@ func (b *Body) Trace(t Terrain, velocity Vec, passed func(Vec)) Vec {
 	}
 	b.Spent = int32(max(spent, 0))
 
-	from := b.Position
+	from, f := b.Position, b.floor(t)
 	parts := (max(abs(v.X), abs(v.Y)) + sweepPart - 1) / sweepPart
 	var done Vec
 	for i := int64(1); i <= parts; i++ {
@@ -58,8 +65,8 @@ func (b *Body) Trace(t Terrain, velocity Vec, passed func(Vec)) Vec {
 		if i < parts {
 			next = v.scale(i, parts)
 		}
-		b.Position.X = b.sweep(t, b.Position.X, b.Position.Y, next.X-done.X, false)
-		b.Position.Y = b.sweep(t, b.Position.Y, b.Position.X, next.Y-done.Y, true)
+		b.Position.X = f.sweep(b.Size/2, b.Position.X, b.Position.Y, next.X-done.X, false)
+		b.Position.Y = f.sweep(b.Size/2, b.Position.Y, b.Position.X, next.Y-done.Y, true)
 		done = next
 		if passed != nil {
 			passed(b.Position)
@@ -76,60 +83,10 @@ func (b *Body) Rest(ticks int64) {
 	b.Spent = int32(max(int64(b.Spent)-min(ticks, Unit)*int64(b.Speed)*fine, 0))
 }
 
-// sweep moves along one axis by less than a tile. It looks only at the row of
-// tiles that the leading edge enters, so a body can walk out of a new wall.
-func (b *Body) sweep(t Terrain, along, across, by int32, vertical bool) int32 {
-	half := b.Size / 2
-	edge := along - half
-	if by > 0 {
-		edge = along + half - 1
-	}
-	entered := (edge + by) >> unitShift
-	if entered == edge>>unitShift {
-		return along + by
-	}
-	for side := (across - half) >> unitShift; side <= (across+half-1)>>unitShift; side++ {
-		x, y := entered, side
-		if vertical {
-			x, y = side, entered
-		}
-		if !t.Solid(x, y) {
-			continue
-		}
-		if by > 0 {
-			return entered*Unit - half
-		}
-		return (entered+1)*Unit + half
-	}
-	return along + by
-}
-
 // Fits reports whether the body would touch no wall at position p.
-func (b *Body) Fits(t Terrain, p Vec) bool { return b.fitsBetween(t, p, p) }
-
-// fitsBetween reports whether the body fits all over the rectangle from p to q.
-func (b *Body) fitsBetween(t Terrain, p, q Vec) bool { return b.tilesUnder(p, q).free(t) }
-
-// tiles is a rectangle that includes its edges.
-type tiles struct{ left, top, right, bottom int32 }
-
-func (b *Body) tilesUnder(p, q Vec) tiles {
-	half := b.Size / 2
-	return tiles{
-		left: (min(p.X, q.X) - half) >> unitShift, right: (max(p.X, q.X) + half - 1) >> unitShift,
-		top: (min(p.Y, q.Y) - half) >> unitShift, bottom: (max(p.Y, q.Y) + half - 1) >> unitShift,
-	}
-}
-
-func (r tiles) free(t Terrain) bool {
-	for y := r.top; y <= r.bottom; y++ {
-		for x := r.left; x <= r.right; x++ {
-			if t.Solid(x, y) {
-				return false
-			}
-		}
-	}
-	return true
+func (b *Body) Fits(t Terrain, p Vec) bool {
+	f := b.floor(t)
+	return f.fits(b.Size, p)
 }
 
 // NearestFit returns p if the body fits there, and otherwise the nearest middle

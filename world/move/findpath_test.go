@@ -92,16 +92,16 @@ func TestBodiesOfAnySizeArrive(t *testing.T) {
 
 // floods reports whether a body gets to a position from square to square.
 func floods(t Terrain, b Body, to Vec) bool {
-	queue := []square{b.squareAt(b.Position)}
+	queue := []square{gaugeOf(b).squareAt(b.Position)}
 	reached := map[square]bool{queue[0]: true}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, next := range queue[0].neighbours() {
-			if !reached[next] && b.Fits(t, b.middleOf(next, 0)) {
+			if !reached[next] && b.Fits(t, gaugeOf(b).middleOf(next, 0)) {
 				reached[next], queue = true, append(queue, next)
 			}
 		}
 	}
-	return reached[b.squareAt(to)]
+	return reached[gaugeOf(b).squareAt(to)]
 }
 
 func TestAPathfinderAgreesWithAFlood(t *testing.T) {
@@ -115,7 +115,7 @@ func TestAPathfinderAgreesWithAFlood(t *testing.T) {
 			b := sized(size, random.Float64()*50, random.Float64()*50) // some are in a wall
 			to, _ := b.NearestFit(p, Point{X: random.Float64() * 50, Y: random.Float64() * 50}.Vec(), 50)
 			found := floods(p, b, to)
-			way := paths.shortestWay(b.side(), b.squareAt(b.Position), b.squareAt(to))
+			way := paths.shortestWay(gaugeOf(b), gaugeOf(b).squareAt(b.Position), gaugeOf(b).squareAt(to))
 			if paths.Separated(b, to) == found || (way != nil) != found {
 				t.Fatalf("size %v from %v to %v: a flood says %v, and the way is %v", size, b.Position, to, found, way)
 			}
@@ -151,3 +151,5 @@ func TestFailingIsCheap(t *testing.T) {
 	fail("over a river", 220, 100, 256*256)
 	fail("over it again", 230, 10, 2000)
 }
+
+func gaugeOf(b Body) gauge { return grain{shift: unitShift}.gauge(b.Size) }

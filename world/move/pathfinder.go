@@ -1,5 +1,7 @@
 package move
 
+import "slices"
+
 const (
 	// Connections are learnt in chunks of chunkSide by chunkSide squares.
 	chunkShift = 4
@@ -13,16 +15,20 @@ const (
 	maxChunks = 1 << 17
 )
 
-// Pathfinder finds paths on a terrain that does not change. It remembers which
-// places connect, so that a search with no way fails at once.
+// Pathfinder finds paths on a terrain, of whose changes it must be told. It
+// remembers which places connect, so that a search with no way fails at once.
 //
 // It learns only what it is asked, outward from both ends, and stops when they
-// meet or one is shut in. So after a change of the terrain, a new one is cheap.
+// meet or one is shut in. So a new one is cheap.
 // One goroutine may use it at a time.
 type Pathfinder struct {
 	terrain Terrain
 	chunks  map[chunkKey]*chunk
+	gauges  []gauge // of the chunks
 	effort  int64
+
+	outdated []chunkKey // they have changed, and are not in chunks
+	hopeful  bool       // a region may hold places that a change has parted
 }
 
 // NewPathfinder returns a Pathfinder that has yet to look at its terrain.
@@ -33,24 +39,27 @@ func NewPathfinder(t Terrain) *Pathfinder {
 // Separated reports whether the body certainly has no way to a position, without a
 // search. Between two vast regions, the first few answers may be false.
 func (p *Pathfinder) Separated(b Body, to Vec) bool {
-	to, ok := b.standOver(p.terrain, to)
+	f := b.floor(p.terrain)
+	to, ok := f.standOver(b.Size, to)
 	if !ok {
 		return true
 	}
 	if len(p.chunks) > maxChunks {
 		clear(p.chunks)
+		p.outdated = nil
 	}
-	side, start := b.side(), b.squareAt(b.Position)
-	goal := p.pieceAt(side, b.squareAt(to))
+	p.relearn()
+	g := f.gauge(b.Size)
+	start, goal := g.squareAt(b.Position), p.pieceAt(g, g.squareAt(to))
 	if goal == nil {
 		return true
 	}
-	if from := p.pieceAt(side, start); from != nil {
+	if from := p.pieceAt(g, start); from != nil {
 		return p.apart(from, goal)
 	}
 	// A body in a wall can walk out of it.
 	for _, beside := range start.neighbours() {
-		if from := p.pieceAt(side, beside); from != nil && !p.apart(from, goal) {
+		if from := p.pieceAt(g, beside); from != nil && !p.apart(from, goal) {
 			return false
 		}
 	}
@@ -116,7 +125,7 @@ func (p *Pathfinder) explore(from *piece) {
 				continue
 			}
 			at := square{c.corner.x + edge.x, c.corner.y + edge.y}
-			if other := p.pieceAt(c.side, at.neighbours()[direction]); other != nil {
+			if other := p.pieceAt(c.gauge, at.neighbours()[direction]); other != nil {
 				join(from, other)
 			}
 		}
@@ -124,9 +133,9 @@ func (p *Pathfinder) explore(from *piece) {
 }
 
 // pieceAt returns nil for a square that is not free.
-func (p *Pathfinder) pieceAt(side int32, s square) *piece {
+func (p *Pathfinder) pieceAt(g gauge, s square) *piece {
 	corner := s.chunkCorner()
-	return p.chunk(chunkKey{side, corner}).pieceAt(square{s.x - corner.x, s.y - corner.y})
+	return p.chunk(chunkKey{g, corner}).pieceAt(square{s.x - corner.x, s.y - corner.y})
 }
 
 func (s square) chunkCorner() square { return square{s.x &^ (chunkSide - 1), s.y &^ (chunkSide - 1)} }
@@ -135,14 +144,16 @@ func (p *Pathfinder) chunk(key chunkKey) *chunk {
 	c := p.chunks[key]
 	if c == nil {
 		c = newChunk(p.terrain, key)
-		p.chunks[key] = c
+		if p.chunks[key] = c; !slices.Contains(p.gauges, key.gauge) {
+			p.gauges = append(p.gauges, key.gauge)
+		}
 		p.effort += chunkSide * chunkSide / 4 // these looks are quicker than a search's
 	}
 	return c
 }
 
 type chunkKey struct {
-	side   int32 // of its squares
+	gauge
 	corner square
 }
 
@@ -184,15 +195,17 @@ func newChunk(t Terrain, key chunkKey) *chunk {
 	return c
 }
 
-// freeSquares looks at each tile once, however large the squares are.
+// freeSquares looks at each cell once, however large the squares are.
 func freeSquares(t Terrain, key chunkKey) (free [chunkSide][chunkSide]bool) {
+	f := floor{terrain: t, grain: key.grain}
+	f.blocks, _ = t.(Blocks)
 	var rows [chunkSide]int32 // in each column, how many rows in a row were wide enough
 	for y := 1 - key.side; y < chunkSide; y++ {
 		var run int32
 		for x := 1 - key.side; x < chunkSide; x++ {
-			// This tile is the bottom right of square (x, y).
+			// This cell is the bottom right of square (x, y).
 			run++
-			if t.Solid(key.corner.x+x+key.side-1, key.corner.y+y+key.side-1) {
+			if f.solid(key.corner.x+x+key.side-1, key.corner.y+y+key.side-1) {
 				run = 0
 			}
 			if x < 0 {

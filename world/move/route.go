@@ -1,5 +1,7 @@
 package move
 
+import "github.com/everacre/everacre/patch"
+
 // routeHold is for how many ticks a Route keeps a velocity. Aiming anew at
 // every tick would make a leg out of each rounding.
 const routeHold = 16
@@ -7,7 +9,8 @@ const routeHold = 16
 // Route is a walk through waypoints. The zero Route has arrived. A copy goes on
 // from the same point by itself.
 type Route struct {
-	waypoints []Vec
+	waypoints  []Vec
+	inQuarters bool // it was searched in quarters of tiles
 
 	// The straight stretch to the first waypoint.
 	origin      Vec
@@ -21,11 +24,41 @@ type Route struct {
 // Done reports whether the walk is over.
 func (r *Route) Done() bool { return len(r.waypoints) == 0 }
 
+// End returns where a walk that is not Done leads.
+func (r *Route) End() Vec { return r.waypoints[len(r.waypoints)-1] }
+
+// Bounds returns tiles that hold all the rest of b's walk.
+func (r *Route) Bounds(b Body) patch.Rect {
+	low, high := b.Position, b.Position
+	for _, p := range r.waypoints {
+		low, high = Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+	}
+	c := grain{shift: unitShift}.under(b.Size+Unit/8, low, high)
+	return patch.Rect{X: c.left, Y: c.top, Width: c.right - c.left + 1, Height: c.bottom - c.top + 1}
+}
+
+// Open reports whether the rest of b's walk is certainly clear.
+func (r *Route) Open(t Terrain, b Body) bool {
+	var effort int64
+	f, from := b.floor(t), b.Position
+	for _, to := range r.waypoints {
+		if !f.sees(b.Size, from, to, &effort) {
+			return false
+		}
+		from = to
+	}
+	return r.Done() || f.fits(b.Size, from)
+}
+
 // Next returns b's velocity for the coming tick. A walk that a new wall stops
 // is over.
 func (r *Route) Next(b Body) Vec {
 	stuck := r.velocity != (Vec{}) && b.Position == r.last
-	nearEnough := int64(min(routeHold/2, b.slack())) // a tight body that turns early catches on the corner
+	g := grain{shift: unitShift}
+	if r.inQuarters {
+		g.shift = quarterShift
+	}
+	nearEnough := int64(min(routeHold/2, g.gauge(b.Size).slack(b.Size))) // a tight body that turns early catches on the corner
 	for !r.Done() && (b.Position == r.waypoints[0] || len(r.waypoints) > 1 && b.Position.within(r.waypoints[0], nearEnough)) {
 		r.waypoints, r.tick = r.waypoints[1:], r.ticks
 	}

@@ -6,7 +6,8 @@ import (
 	"sync"
 )
 
-// maxSearch bounds the squares that one search for a path looks at.
+// maxSearch bounds the squares that one search for a path looks at. In quarters it
+// looks at four times as many.
 const maxSearch = 50_000
 
 var directions = [8]square{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
@@ -14,7 +15,7 @@ var directions = [8]square{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-
 // search is A* over squares, in eight directions. Its memory is used again.
 type search struct {
 	paths  *Pathfinder
-	side   int32
+	gauge  gauge
 	sheets map[square]*sheet // by the corner of their chunk
 	last   *sheet
 	spare  []*sheet
@@ -36,14 +37,15 @@ type visit struct {
 var searches = sync.Pool{New: func() any { return &search{sheets: map[square]*sheet{}} }}
 
 // shortestWay returns the squares from start to goal, or nil.
-func (p *Pathfinder) shortestWay(side int32, start, goal square) []square {
+func (p *Pathfinder) shortestWay(g gauge, start, goal square) []square {
 	s := searches.Get().(*search)
 	defer s.release()
-	s.paths, s.side = p, side
+	s.paths, s.gauge = p, g
 	first, _ := s.at(start)
 	first.reached = true
 	s.open.add(candidate{at: start})
-	for end := p.effort + maxSearch; len(s.open) > 0 && p.effort < end; {
+	limit := int64(maxSearch) << (unitShift - g.shift)
+	for end := p.effort + limit; len(s.open) > 0 && p.effort < end; {
 		here := s.open.takeBest()
 		if here.at == goal {
 			return s.wayBack(goal, start)
@@ -108,7 +110,7 @@ func (s *search) sheet(corner square) *sheet {
 	} else {
 		found = &sheet{}
 	}
-	found.chunk, s.sheets[corner] = s.paths.chunk(chunkKey{s.side, corner}), found
+	found.chunk, s.sheets[corner] = s.paths.chunk(chunkKey{s.gauge, corner}), found
 	return found
 }
 
