@@ -133,7 +133,7 @@ func TestOpenAPIDescribesTheAnswers(t *testing.T) {
 		t.Helper()
 		delete(unvisited, route)
 		filled := pathParameter.ReplaceAllStringFunc(route, func(name string) string { return fmt.Sprint(values[name]) })
-		status, text := apptest.Request(t, s.URL(), filled+"?map=village", bearer, content)
+		status, text := apptest.Request(t, s.URL(), filled+"?map=village&x=0&y=0&width=9&height=9", bearer, content)
 		response, described := d.operations[route].Responses[fmt.Sprint(status)]
 		if !described || status/100 != 2 {
 			t.Fatalf("%s answered %d: %s", route, status, text)
@@ -158,6 +158,9 @@ func TestOpenAPIDescribesTheAnswers(t *testing.T) {
 
 	values["{id}"] = call("POST /v1/characters", pass, `{"name":"Ada"}`)["id"]
 	call("GET /v1/characters", pass, "")
+	call("PATCH /v1/admin/maps/{map}/cells", admin, `{"cells":[{"x":1,"y":1,"solid":true},{"x":2,"y":1,"solid":false}]}`)
+	call("GET /v1/admin/maps/{map}/edits", admin, "")
+	call("POST /v1/edits", pass, `{"map":"village","zones":[{"x":0,"y":0}]}`)
 	call("POST /v1/characters/{id}/enter", pass, "")
 	call("POST /v1/admin/players/{id}/kick", admin, "")
 	call("POST /v1/admin/players/{id}/ban", admin, "")

@@ -225,6 +225,38 @@ paths:
           description: Where to connect and the session's keys.
           content: {application/json: {schema: {$ref: '#/components/schemas/Entry'}}}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/edits:
+    post:
+      summary: What a client lacks of the edits of some live zones. See zones.md.
+      security: [{pass: []}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [map, zones]
+              properties:
+                map: {type: string, description: 'A map, or an instance in which the account is playing.'}
+                zones:
+                  type: array
+                  maxItems: 128
+                  items: {type: object, required: [x, y], properties: {x: {type: integer}, y: {type: integer}, version: {type: integer}}}
+      responses:
+        "200":
+          description: A patch for each zone of the request, in its order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [zones]
+                properties:
+                  zones:
+                    type: array
+                    items:
+                      type: object
+                      required: [kind, digest, data]
+                      properties: {kind: {type: string, enum: [diff, snapshot]}, digest: {type: string}, data: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/live:
     get:
       summary: The live channel over WebSocket. See protocol.md.
@@ -440,6 +472,88 @@ paths:
           content:
             application/json:
               schema: {type: object, required: [revision], properties: {revision: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/maps/{map}/cells:
+    parameters:
+      - {name: map, in: path, required: true, schema: {type: string}}
+    patch:
+      summary: Edit a map or an instance as game code would, in one transaction.
+      security: [{admin: []}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [cells]
+              properties:
+                cells:
+                  type: array
+                  items:
+                    type: object
+                    description: A tile, solid, or both. A layer with no tileset or class empties the cell.
+                    required: [x, y]
+                    properties:
+                      x: {type: number}
+                      y: {type: number}
+                      layer: {type: string}
+                      tileset: {type: string}
+                      tile: {type: integer, description: 'Its index in the tileset, from 0.'}
+                      class: {type: string}
+                      flip: {type: integer}
+                      solid: {type: boolean}
+      responses:
+        "200":
+          description: The edits are on disk.
+          content:
+            application/json:
+              schema: {type: object, required: [cells], properties: {cells: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/maps/{map}/edits:
+    parameters:
+      - {name: map, in: path, required: true, schema: {type: string}}
+      - {name: x, in: query, schema: {type: integer}}
+      - {name: y, in: query, schema: {type: integer}}
+      - {name: width, in: query, schema: {type: integer}}
+      - {name: height, in: query, schema: {type: integer}}
+    get:
+      summary: The edits of the live zones that touch a rectangle of tiles, or of all.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: The zones by row. A cell is 32 × y + x, from its zone's corner.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tilesets, zones, more]
+                properties:
+                  tilesets:
+                    type: array
+                    description: Those that edits use, and the layout lacks.
+                    items: {type: object, properties: {id: {type: integer}, name: {type: string}, asset: {type: string}}}
+                  zones:
+                    type: array
+                    items:
+                      type: object
+                      required: [x, y, data, edited, hiding, dormant]
+                      properties:
+                        x: {type: integer}
+                        y: {type: integer}
+                        data: {type: string, description: 'A snapshot, as from /v1/edits.'}
+                        edited: {type: array, items: {type: integer}}
+                        hiding: {type: array, items: {type: integer}, description: A builder has changed what lies under these.}
+                        dormant: {type: array, items: {type: integer}, description: 'Their layer or tileset is gone, or they lie outside the map.'}
+                  more: {type: boolean, description: Later zones were left out. Ask for a smaller rectangle.}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      summary: Return a rectangle of tiles, which must be given, to the builders' map.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: How many cells had an edit. The change is on disk.
+          content:
+            application/json:
+              schema: {type: object, required: [cleared], properties: {cleared: {type: integer}}}
         default: {$ref: '#/components/responses/Problem'}
   /v1/admin/backup:
     get:

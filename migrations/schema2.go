@@ -7,10 +7,12 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// schema2 lets maps be renamed, and gives each asset a bucket of its own.
+// schema2 lets maps be renamed and edited in play, and gives each asset a bucket of its own.
 func schema2(tx *bolt.Tx) error {
-	if _, err := tx.CreateBucket([]byte("renamings")); err != nil {
-		return err
+	for _, name := range []string{"renamings", "edits"} {
+		if _, err := tx.CreateBucket([]byte(name)); err != nil {
+			return err
+		}
 	}
 	assets := tx.Bucket([]byte("assets"))
 	if assets == nil {

@@ -129,6 +129,9 @@ func (s *Store) writeChanges(tx *bolt.Tx, changes world.Changes) error {
 	if err := s.moves.trim(moves, 4*len(changes.Moved)+movesSlack); err != nil {
 		return err
 	}
+	if err := writeEdits(tx, changes); err != nil {
+		return err
+	}
 	if err := settleRenamings(tx, changes.Renaming); err != nil {
 		return err
 	}

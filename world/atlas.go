@@ -13,6 +13,7 @@ type area struct {
 	*terrain // nil while the map is not published
 	id       uint32
 	name     string
+	sheet    *sheet // nil while it has no edits
 
 	zones      map[patch.Coord]*zone // only those with an entity or a listener
 	denseZones int

@@ -145,6 +145,7 @@ func (w *World) Changes() Changes {
 	}
 	w.ledger.unsaved = emptied(w.ledger.unsaved)
 	w.agenda.noteCheckpoint()
+	w.collectEdits(&c)
 	c.Clock, w.clock.unsaved = w.clock.unsaved, 0
 	w.ledger.afterThisSave, w.ledger.afterSave = append(w.ledger.afterThisSave, w.ledger.afterSave...), emptied(w.ledger.afterSave)
 	return c

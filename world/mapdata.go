@@ -12,6 +12,10 @@ type MapData struct {
 	Bounds   patch.Rect
 	Zones    map[patch.Coord]ZoneData // a zone that was never published is absent
 	Rules    Rules
+
+	// With these, hooks can read and set tiles.
+	Layout       *patch.Layout
+	TilesetRules map[patch.Hash][]byte // the JSON of each that Tilesets names
 }
 
 // ZoneData is one published zone, as the simulation needs it.
@@ -19,6 +23,7 @@ type ZoneData struct {
 	Version uint64
 	Hash    patch.Hash
 	Solid   []bool // ZoneSize×ZoneSize in rows, or nil when nothing blocks
+	Bytes   []byte // canonical, for hooks that read tiles
 }
 
 // Rules is the part of a map that only the server sees.
@@ -41,6 +46,8 @@ type Rules struct {
 
 	// Walls block movement like solid cells, but players do not download them.
 	Walls []patch.Rect `json:"walls,omitempty"`
+
+	Tiles TileRules `json:"tiles,omitzero"`
 }
 
 // Warp is a rectangle, in tiles, that sends a player who walks into it elsewhere.

@@ -14,6 +14,7 @@ func (w *World) SetMap(data *MapData) {
 	t.indexTriggers(w.game.watchesAreas())
 	for _, a := range append(w.atlas.instancesOf(data.Name), w.atlas.named(data.Name)) {
 		a.terrain = t
+		w.bindEdits(a)
 		w.spawnObjects(a)
 	}
 	w.rescuePlayers(data.Name)
@@ -36,6 +37,7 @@ func (w *World) WithdrawMap(name string) {
 			})
 		}
 		a.terrain = nil
+		w.releaseEdits(a)
 		w.rescuePlayers(name)
 	}
 }

@@ -105,6 +105,10 @@ type Changes struct {
 	Moved   []Placement
 	Deleted []ID
 
+	// DroppedEdits names maps whose saved edits all go, before Edits are written.
+	DroppedEdits []string
+	Edits        []ZoneEdits
+
 	// Clock is the last Tx.Now in Unix milliseconds, for SetClock. It is 0 if no
 	// hook has asked the time since the Changes before.
 	Clock int64

@@ -24,6 +24,7 @@ func (w *World) RenameMaps(r Renaming, published []*MapData) {
 	w.ledger.renaming = r.Number
 	w.unpackRenamed(r.Names)
 	renamed, strays := w.renameAreas(r.Names)
+	w.renameEdits(r.Names)
 	for _, e := range slices.SortedFunc(maps.Values(w.directory.unpacked), byID) {
 		if a := strays[e.area]; a != nil {
 			e.area = a

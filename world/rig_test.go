@@ -51,6 +51,7 @@ type rig struct {
 	log  strings.Builder
 
 	disk   map[world.ID]world.Record
+	edits  editsDisk
 	nextID world.ID
 	clock  int64
 
@@ -60,7 +61,7 @@ type rig struct {
 }
 
 func newRig(t testing.TB, game *world.Game, published ...*world.MapData) *rig {
-	r := &rig{t: t, game: game, now: 1000, disk: map[world.ID]world.Record{}}
+	r := &rig{t: t, game: game, now: 1000, disk: map[world.ID]world.Record{}, edits: editsDisk{}}
 	r.boot(published...)
 	return r
 }
@@ -72,6 +73,7 @@ func (r *rig) boot(published ...*world.MapData) {
 	for _, id := range slices.Sorted(maps.Keys(r.disk)) {
 		r.Load(r.disk[id])
 	}
+	r.edits.load(r.World)
 	r.SetNextID(r.nextID)
 	r.SetClock(r.clock)
 	for _, m := range published {
@@ -108,6 +110,7 @@ func (r *rig) save() (lines []string) {
 		name("deleted", id)
 		delete(r.disk, id)
 	}
+	r.edits.save(c)
 	r.nextID, r.clock = c.NextID, cmp.Or(c.Clock, r.clock)
 	r.Saved()
 	return lines

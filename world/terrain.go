@@ -13,6 +13,9 @@ type terrain struct {
 	objects  map[string]*patch.Entity
 	unseen   map[string]bool            // the ids in Rules.Unseen
 	triggers map[patch.Coord][]*trigger // by live zone
+	tiling   *tiling                    // nil until a hook needs it
+	unedited *terrain                   // nil unless edits have copied the grid
+	ownZones map[patch.Coord]bool       // those of the grid that edits have copied
 }
 
 func newTerrain(data *MapData) *terrain {

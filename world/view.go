@@ -72,6 +72,7 @@ func (w *World) look(e *Entity) {
 	}
 	sight := v.sight
 	sight.View, sight.Distance = v.wide, e.sightAt(v.promised)
+	sight.Wide = v.wide
 	if v.level > 0 {
 		sight.View = span(e, v.level, v.sight.View)
 	}

@@ -66,6 +66,7 @@ type World struct {
 	faults    faults
 	clock     clock
 	atlas     atlas
+	edits     edits
 	directory directory
 	dormitory dormitory
 	players   players
@@ -117,6 +118,7 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	w.tick = max(now, w.tick)
 	w.movers.advance(w.tick, stalled)
 	w.Start()
+	w.freeWalledIn()
 	w.runErrands()
 	w.tellOutdated()
 	w.moveAll()
@@ -127,6 +129,8 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 		w.hook("tick", hook)
 	}
 	w.closeVacant()
+	w.freeWalledIn()
+	w.publishEdits()
 	w.publish(publish)
 	w.restSome()
 }

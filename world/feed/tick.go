@@ -67,6 +67,9 @@ type Tick struct {
 	Changes []Change
 	Events  []Event
 	Notices []Notice
+
+	Edited      []Edited
+	NewTilesets []uint32 // the areas whose edits use a spare tileset for the first time
 	Chosen
 }
 
@@ -97,6 +100,8 @@ type Sight struct {
 
 	// Zones are the static zones around it, which a crowd never narrows.
 	Zones patch.Rect
+	// Wide is the view as it would be with no crowd. It gets the edits in that.
+	Wide View
 }
 
 // Notice is what one player alone must be told.

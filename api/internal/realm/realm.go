@@ -114,6 +114,9 @@ func (r *Realm) load(o Options) (*shard.Shard, error) {
 		return nil, err
 	}
 	w.SetNextID(nextID)
+	if err := o.Store.LoadEdits(w.LoadEdits); err != nil {
+		return nil, err
+	}
 	if err := r.finishRenamings(w); err != nil {
 		return nil, err
 	}

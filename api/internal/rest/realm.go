@@ -68,6 +68,7 @@ func (s *Server) MountRealm(options RealmOptions) {
 	s.echo.GET("/v1/admin/players", admin(r.players))
 	s.echo.POST("/v1/admin/players/:id/kick", admin(r.kick))
 	s.echo.POST("/v1/admin/players/:id/ban", admin(r.ban))
+	r.mountEdits()
 }
 
 // withPass guards a handler with a pass for this realm.

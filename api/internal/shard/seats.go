@@ -15,6 +15,7 @@ type viewer struct {
 	character world.ID // 0 while the seat is empty
 	sight     feed.Sight
 	hidden    hiddenView
+	edits     editView
 
 	features    feed.Features
 	welcomed    bool
@@ -51,6 +52,7 @@ func (s *Shard) unseat(seat Seat) {
 	for key := range v.view.Zones {
 		s.zones.unsubscribe(seat, key, v.knows(key.Spot))
 	}
+	s.watchEdits(seat, feed.View{})
 	delete(s.seats, v.character)
 	s.World.Leave(v.character)
 	*v = viewer{isRevealing: v.isRevealing}
@@ -80,6 +82,7 @@ func (s *Shard) notify(seat Seat, n *feed.Notice) {
 	}
 	if n.Sight != v.sight {
 		s.tellSight(seat, n.Sight)
+		s.followEdits(seat)
 		s.moveView(seat, n.Sight.View)
 		s.reveal(seat, first)
 	}

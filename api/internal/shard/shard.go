@@ -37,6 +37,8 @@ type Shard struct {
 	out     output
 	saver   saver
 
+	editWatchers editWatchers
+
 	// revealing holds the seats that are owed entities, and may hold others.
 	revealing []Seat
 
@@ -97,6 +99,7 @@ func (s *Shard) take(in *Inputs) {
 func (s *Shard) publish(t *feed.Tick) {
 	s.rosters.begin(t)
 	s.updateHidden(t)
+	s.broadcastEdits(t)
 	for _, z := range s.zones.sort(t) {
 		s.broadcast(z)
 	}

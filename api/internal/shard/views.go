@@ -156,6 +156,7 @@ func (s *Shard) revealAll() {
 			// Whole, so that the entities which it holds rightly do not blink.
 			v.behind = false
 			s.out.tell(seat, News, reset)
+			s.followEdits(seat)
 			s.Stats.Resets.Add(1)
 		}
 		s.reveal(seat, afresh)
@@ -178,6 +179,7 @@ func (s *Shard) hear(r Report) {
 		return
 	}
 	v.behind, v.hidden.held = true, nil
+	s.followEdits(r.Seat)
 	known := v.scope
 	v.untold = slices.Collect(v.view.Zones)
 	for _, key := range v.untold {
