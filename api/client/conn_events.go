@@ -29,7 +29,7 @@ const (
 	Received      EventKind = "received"       // message Name came, about Entity if not 0; see Read
 	Corrected     EventKind = "corrected"      // the server disagreed on where the player is
 	Teleported    EventKind = "teleported"     // the server put the player somewhere
-	MapChanged    EventKind = "map_changed"    // the player is on map Name, and stands until ZonesLoaded
+	MapChanged    EventKind = "map_changed"    // the player is on map Name, or in another instance of it, and stands until ZonesLoaded
 	ZonesLoaded   EventKind = "zones_loaded"   // map Name is current around the player; Zones were fetched
 	AssetsLoaded  EventKind = "assets_loaded"  // map Name's tilesets and images are in the cache
 	LoadFailed    EventKind = "load_failed"    // zones or assets failed with Err, and are tried again

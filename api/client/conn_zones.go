@@ -43,7 +43,7 @@ func (c *Conn) keepLoading(ctx context.Context, s *session, asked chan struct{},
 // stale, and gives their walls to the prediction.
 func (c *Conn) loadZones(ctx context.Context, s *session) error {
 	c.mu.Lock()
-	name, revision := s.Map, s.Revision
+	name, instance, revision := s.Map, s.Instance, s.Revision
 	heard := make(map[patch.Coord]patch.Stamp, len(s.Zones))
 	for at, z := range s.Zones {
 		heard[at] = patch.Stamp{Version: z.Version, Hash: z.Hash}
@@ -58,7 +58,7 @@ func (c *Conn) loadZones(ctx context.Context, s *session) error {
 	if layout == nil {
 		return fmt.Errorf("the cache has lost the layout of %q", name)
 	}
-	grid := &move.Grid{Bounds: layout.Bounds, ZoneSize: layout.ZoneSize, Zones: map[patch.Coord][]bool{}}
+	grid := &move.Grid{Bounds: instance.Bounds(layout.Bounds), ZoneSize: layout.ZoneSize, Zones: map[patch.Coord][]bool{}}
 	for at := range heard {
 		if zone, _ := c.options.Cache.Zone(name, at); zone != nil && zone.Size == grid.ZoneSize {
 			grid.Zones[at] = zone.Solid
@@ -67,7 +67,7 @@ func (c *Conn) loadZones(ctx context.Context, s *session) error {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s.Map == name {
+	if s.Map == name && s.Instance == instance {
 		s.SetTerrain(c.now(), grid)
 		c.events.add(Event{Kind: ZonesLoaded, Name: name, Zones: fetched})
 		c.signal()
@@ -108,6 +108,12 @@ type View struct {
 	Tiles patch.Rect
 	// Zones are the published zones around it, which the Conn keeps current.
 	Zones []patch.Coord
+
+	// Instance names the copy of Map that the player is in, or is "" on the map itself.
+	Instance string
+	// Generated is the bounds of an instance that has a size of its own, and none of
+	// Map's zones. For any other it is zero.
+	Generated patch.Rect
 }
 
 // View returns where the player is, and how far it sees.
@@ -115,5 +121,9 @@ func (c *Conn) View() View {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.session
-	return View{s.Map, s.Revision, int(s.View.Distance), s.View.Tiles, slices.SortedFunc(maps.Keys(s.Zones), patch.Coord.Compare)}
+	return View{
+		Map: s.Map, Revision: s.Revision, Distance: int(s.View.Distance), Tiles: s.View.Tiles,
+		Zones:    slices.SortedFunc(maps.Keys(s.Zones), patch.Coord.Compare),
+		Instance: s.Instance.Name, Generated: s.Instance.Bounds(patch.Rect{}),
+	}
 }

@@ -22,7 +22,7 @@ const (
 	OwnedChanged                       // its private component Name changed
 	Received                           // message Name came, with JSON, about entity ID
 	Corrected                          // the server corrected the player, for Cause
-	MapChanged                         // the player is on another map, and stands until SetTerrain
+	MapChanged                         // the player is on another map or instance, and stands until SetTerrain
 	ZonesChanged                       // the map's revision or the zones to hold changed
 	ItemChanged                        // entity ID of Items came, changed or went
 	SharedChanged                      // entity ID of Shared did
@@ -68,6 +68,10 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 		} else {
 			r.endBatch()
 		}
+	case wire.OpInstance:
+		instance, err := wire.ReadInstance(body)
+		r.Instance, r.Map = instance, "" // so the map that follows is another
+		return err
 	case wire.OpMap:
 		name, revision, err := wire.ReadMap(body)
 		if name != r.Map {

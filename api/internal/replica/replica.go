@@ -47,6 +47,7 @@ type Replica struct {
 
 	Self     uint64
 	Map      string
+	Instance feed.Instance
 	Revision uint64
 	View     wire.View
 	Zones    map[patch.Coord]feed.ZoneVersion // the published ones in View.Zones

@@ -32,7 +32,7 @@ func (r *Replica) Since(old *Replica) (events []Event) {
 		if e.Kind == ItemChanged || e.Kind == SharedChanged {
 			continue
 		}
-		if e.Kind >= Received && (e.Kind != MapChanged || r.Map != old.Map) {
+		if e.Kind >= Received && (e.Kind != MapChanged || r.Map != old.Map || r.Instance != old.Instance) {
 			events = append(events, e)
 		}
 	}

@@ -1,10 +1,12 @@
 /** @import { Held, ZoneCache } from "./cache.js" */
 /** @import { Layout, Tile, Tileset, Zone } from "./content.js" */
+/** @import { Instance } from "./ops.js" */
 import { fromBase64, hashOf, NO_BYTES, parseJSON } from "./bytes.js";
 import { defaultCache } from "./cache.js";
 import { DamagedError } from "./errors.js";
 import { parseFlat, zoneContent } from "./flat.js";
 import { baseURL, call, request } from "./http.js";
+import { NO_INSTANCE } from "./ops.js";
 import { applyLayout, applyZone } from "./patch.js";
 
 /**
@@ -41,14 +43,20 @@ export class GameMap {
   #queue = Promise.resolve();
   #url;
   #cache;
+  /** The bounds of a generated instance, or null. */
+  #generated;
 
   /**
    * @param {string | URL} url a realm's
    * @param {string} name
    * @param {ZoneCache} [cache]
+   * @param {Instance} [instance]
    */
-  constructor(url, name, cache = defaultCache()) {
+  constructor(url, name, cache = defaultCache(), instance = NO_INSTANCE) {
     this.name = name;
+    /** The name of the copy of the map that this is, or "" for the map itself. */
+    this.instance = instance.name;
+    this.#generated = instance.width > 0 ? { x: 0, y: 0, width: instance.width, height: instance.height } : null;
     this.#url = baseURL(url);
     this.#cache = cache;
   }
@@ -141,8 +149,10 @@ export class GameMap {
    * @param {number | undefined} timeout
    */
   async #sync(wanted, revision, timeout) {
-    const held = await this.#recall([LAYOUT, ...wanted.map(keyOf)]);
-    const stale = wanted.filter((zone) => {
+    const published = this.#generated ? [] : wanted;
+    const held = await this.#recall([LAYOUT, ...published.map(keyOf)]);
+    if (this.#generated) for (const zone of wanted) held.set(keyOf(zone), NOTHING);
+    const stale = published.filter((zone) => {
       const { version, hash } = held.get(keyOf(zone)) ?? NOTHING;
       return version !== zone.version || (version > 0 && !(zone.hash && hash.startsWith(zone.hash)));
     });
@@ -232,7 +242,10 @@ export class GameMap {
       const kept = same(key) && this.zones.get(key);
       if (bytes.length > 1) zones.set(key, kept || { x, y, version, hash, ...zoneContent(parseFlat(bytes)) });
     }
-    if (!same(LAYOUT)) this.layout = parseJSON((held.get(LAYOUT) ?? NOTHING).bytes);
+    if (!same(LAYOUT)) {
+      const layout = parseJSON((held.get(LAYOUT) ?? NOTHING).bytes);
+      this.layout = this.#generated ? { ...layout, bounds: this.#generated } : layout;
+    }
     this.zones = zones;
     this.#held = held;
     return true;

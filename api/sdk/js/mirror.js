@@ -11,10 +11,12 @@ import { readMoves } from "./legs.js";
 import {
   Cause,
   MAX_TICK,
+  NO_INSTANCE,
   Op,
   readComponents,
   readCorrection,
   readEnter,
+  readInstance,
   readMessage,
   readOwned,
   readView,
@@ -40,6 +42,7 @@ export class Mirror {
   ready = false;
   self = 0;
   map = "";
+  instance = NO_INSTANCE;
   revision = 0;
   /** @type {View} */
   view = { distance: 0, tiles: NOWHERE, zones: NOWHERE };
@@ -79,6 +82,10 @@ export class Mirror {
         return motion.welcome(this.#tick);
       case Op.pace:
         return motion.pace(reader.uvarint());
+      case Op.instance:
+        this.instance = readInstance(reader);
+        this.map = ""; // so the map that follows is another
+        return;
       case Op.map:
         return this.#setMap(reader.text(), reader.uvarint(), motion);
       case Op.view:

@@ -29,6 +29,7 @@ export const Op = Object.freeze({
   owned: 13,
   message: 14,
   correction: 15,
+  instance: 20,
   shared: 26,
 });
 
@@ -162,3 +163,15 @@ export function writeInput({ epoch, complete, position, shown, legs }) {
   }
   return out.finish();
 }
+
+/**
+ * The copy of a map that a player is in. Its name is "" on the map itself. A generated one
+ * has a size of its own, and none of the map's zones; any other's is 0 by 0.
+ * @typedef {{name: string, width: number, height: number}} Instance
+ */
+
+/** @type {Instance} */
+export const NO_INSTANCE = Object.freeze({ name: "", width: 0, height: 0 });
+
+/** @type {(reader: ByteReader) => Instance} */
+export const readInstance = (reader) => ({ name: reader.text(), width: reader.signed(), height: reader.signed() });

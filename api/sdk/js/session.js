@@ -27,7 +27,7 @@ import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
  * @property {[id: number]} shared one of `shared` did
  * @property {[name: string, value: any, from: number]} message `from` is the entity that it is about, or 0
  * @property {[cause: keyof typeof Cause]} correction the server moved the player, or changed its limits
- * @property {[map: GameMap]} map the player is on another map, whose content is yet to load
+ * @property {[map: GameMap]} map the player is on another map or instance, whose content is yet to load
  * @property {[map: GameMap]} content the map's layout or its loaded zones changed
  * @property {[state: Session["state"]]} state
  */
@@ -261,9 +261,11 @@ export class Session {
       if (this.#hasTimeline) replica.mirror.roster.startTimeline();
       this.#setState("connected");
     }
-    if (replica.mirror.events.length > 0 && (replica.mirror.map !== this.map.name || realmURL !== this.#realmURL)) {
+    const { map, instance } = replica.mirror;
+    const moved = map !== this.map.name || instance.name !== this.map.instance || realmURL !== this.#realmURL;
+    if (replica.mirror.events.length > 0 && moved) {
       this.#realmURL = realmURL;
-      this.map = new GameMap(realmURL, replica.mirror.map, this.#client.cache);
+      this.map = new GameMap(realmURL, map, this.#client.cache, instance);
       this.#events.emit("map", this.map);
     }
     // What a new connection has told comes before its timeline. Later, a jump's entities come before the jump.

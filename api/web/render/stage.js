@@ -4,6 +4,9 @@ import { MapRenderer } from "./map.js";
 
 const RETRY_MS = 2000;
 
+/** @type {(map: GameMap) => string} */
+const placeOf = (map) => map.instance || map.name;
+
 /**
  * Keeps a canvas at the screen's own resolution, and a renderer in step with a
  * GameMap. While new art loads, the last picture of the same map stays up.
@@ -13,7 +16,7 @@ export class Stage {
   failing = false;
   /** @type {MapRenderer | null} */
   #renderer = null;
-  /** @type {string | null} the name of the map that the renderer shows */
+  /** @type {string | null} the name of the map or instance that the renderer shows */
   #shown = null;
   /** @type {Map<string, Zone> | null} */
   #zones = null;
@@ -45,7 +48,7 @@ export class Stage {
       this.#zones = map.zones;
       this.#renderer?.setZones(map.zones.values());
     }
-    return this.#shown === map.name ? this.#renderer : null;
+    return this.#shown === placeOf(map) ? this.#renderer : null;
   }
 
   /**
@@ -54,7 +57,7 @@ export class Stage {
    */
   async #load(map, layout) {
     this.#loading = true;
-    const older = this.#shown === map.name ? this.#renderer : null;
+    const older = this.#shown === placeOf(map) ? this.#renderer : null;
     try {
       const renderer = await MapRenderer.load(layout, (hash) => map.asset(hash), this.#renderer ?? undefined);
       const { failures } = renderer.art;
@@ -62,7 +65,7 @@ export class Stage {
       if (failures.length === 0 || !older || older.art.failures.length > 0) {
         if (older) renderer.succeed(older);
         this.#renderer = renderer;
-        this.#shown = map.name;
+        this.#shown = placeOf(map);
         this.#zones = null;
         this.#loaded = failures.length === 0 ? layout : null;
       }
