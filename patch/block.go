@@ -74,11 +74,11 @@ func (z *Zone) Block(i int) Block {
 	return 0
 }
 
-// Blocks travel as the tiles of the last layer and the last tileset, which no
-// layout lists. So a reader that knows nothing of them still reads the zone.
+// Blocks travel as the tiles of the last layer, in a tileset of their own, neither
+// of which a layout lists. So a reader that knows nothing of them still reads the zone.
 const (
 	blocksPlane   = maxPlaneID
-	blocksTileset = 1<<16 - 1
+	blocksTileset = 0xb10c
 )
 
 func planeOfBlocks(blocks []Block) plane {

@@ -24,6 +24,14 @@ func replay(z *Zone, c Changes) *Zone {
 			z.Solid[run.Y*z.Size+run.X+i] = run.Solid
 		}
 	}
+	if z.Blocks == nil {
+		z.Blocks = make([]Block, z.Size*z.Size)
+	}
+	for _, run := range c.Blocks {
+		for i := range run.Count {
+			z.Blocks[run.Y*z.Size+run.X+i] = run.Block
+		}
+	}
 	if c.Decals != nil {
 		z.Decals = c.Decals
 	}
