@@ -138,6 +138,9 @@ func (w *World) logFault(hook string, err error) {
 	if errors.As(err, new(Refusal)) {
 		return
 	}
+	if w.options.Failed != nil {
+		w.options.Failed(hook, err)
+	}
 	f := w.faults[hook]
 	if f == nil {
 		f = &fault{quietUntil: w.tick}

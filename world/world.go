@@ -47,6 +47,9 @@ type Options struct {
 	// Log gets the failures of hooks. Nil discards them.
 	Log *slog.Logger
 
+	// Failed, if not nil, gets each of them too, however many the log leaves out.
+	Failed func(hook string, err error)
+
 	// Watch, if not nil, is called before each of the game's hooks with its name
 	// in two parts, such as "message " and "trade", and after it with neither.
 	Watch func(hook, subject string)

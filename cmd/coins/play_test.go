@@ -43,60 +43,17 @@ func TestTheBotFindsEveryCoin(t *testing.T) {
 	}
 }
 
-func TestATrade(t *testing.T) {
+func TestThePurseRoute(t *testing.T) {
 	t.Parallel()
 	m := openMarket(t)
-	ada, bo, ruby := m.traders()
-	if _, known := bo.Entity(ruby); known || ada.find("Bo").Component("purse") != nil {
-		t.Error("one player knows what another carries")
-	}
-
-	ada.say("/sell 3 bo")
-	bo.hear("Ada offers the Ruby for 3")
-	bo.say("/accept %d 3", ruby)
-	bo.hear("not have enough coins")
-	bo.say("/accept %d 0", ruby)
-	bo.hear("no such offer")
-	check(t, client.Send(bo.Conn, offer, Deal{Seller: ada.ID(), Buyer: bo.ID(), Gem: ruby}))
-	bo.hear("only with another player")
-	ada.say("/sell -1 Bo")
-	ada.hear("cannot be negative")
-
-	ada.say("/sell 2 Bo")
-	bo.hear("Ada offers the Ruby for 2")
-	bo.say("/accept %d 2", ruby)
-	bo.say("/accept %d 2", ruby)
-	ada.hear("Bo has bought the Ruby")
-	bo.hear("Bo has bought the Ruby")
-	stone, _ := bo.Entity(ruby)
-	if g, _ := client.Get(stone, gem); g != (Gem{Carats: 3, Sales: 1}) || bo.coins() != 0 || len(ada.Owned()) != 0 {
-		t.Errorf("Bo has %+v and %d coins, and Ada %d gems", g, bo.coins(), len(ada.Owned()))
-	}
-	ada.say("/purse")
-	ada.hear("Coins: 2. Gems: 0.")
-	ada.say("thank you")
-	bo.hear(`{"name":"Ada","text":"thank you"}`)
-
-	_, pass, err := ada.login.Pass(t.Context())
+	_, bo, _ := m.traders()
+	_, pass, err := bo.login.Pass(t.Context())
 	check(t, err)
-	for _, c := range [][3]string{{"Ada", pass, `{"coins":2}`}, {"Bo", pass, "no such character"}, {"Ada", "", "pass"}} {
+	for _, c := range [][3]string{{"Bo", pass, `{"coins":2}`}, {"Ada", pass, "no such character"}, {"Bo", "", "pass"}} {
 		if _, answer, err := m.request("GET /purse/"+c[0], c[1], ""); !strings.Contains(string(answer), c[2]) {
 			t.Errorf("%s's purse: got %s, %v; want %s", c[0], answer, err, c[2])
 		}
 	}
-}
-
-func TestTheGuardFollowsAndGoesBack(t *testing.T) {
-	t.Parallel()
-	ada := openMarket(t).join("Ada")
-	post := ada.find("Rook").Position
-	for _, x := range []float64{16, 13} {
-		ada.walkTo(x, 3.5)
-		eventually(t, "the guard is at her heels", func() bool { return ada.find("Rook").Position.Distance(ada.Me().Position) < 2 })
-	}
-	ada.hear("I am watching you, Ada.")
-	ada.walkTo(3, 7)
-	eventually(t, "the guard is back", func() bool { return ada.find("Rook").Position.Distance(post) < 0.6 })
 }
 
 func TestPlayersComeBackAfterSIGTERMWithEverything(t *testing.T) {

@@ -80,7 +80,10 @@ func Open(o Options) (r *Realm, err error) {
 		store: o.Store, log: o.Log, clock: clock{time.Now()}, watchdog: newWatchdog(o.Log, o.stuckAfter),
 		saveFailed: make(chan struct{}),
 	}
-	if r.shard, err = r.load(o); err != nil {
+	r.shard, err = Load(o.Store, o.Game, world.Options{
+		Tick: r.clock.now() / move.TickMillis, Seed: rand.Uint64(), Crowd: o.Crowd, Log: o.Log, Watch: r.watchdog.watch,
+	})
+	if err != nil {
 		return nil, err
 	}
 	if r.udp, err = socket.NewUDP(o.UDP); err != nil {
@@ -99,25 +102,24 @@ func Open(o Options) (r *Realm, err error) {
 	return r, nil
 }
 
-func (r *Realm) load(o Options) (*shard.Shard, error) {
-	w := world.New(o.Game, world.Options{
-		Tick: r.clock.now() / move.TickMillis, Seed: rand.Uint64(), Crowd: o.Crowd, NameKey: names.Key,
-		CleanName: names.Clean, Log: o.Log, Watch: r.watchdog.watch,
-	})
-	savedClock, err := o.Store.Clock()
+// Load returns the shard of what a database holds, with the server's rules for names.
+func Load(db *store.Store, game *world.Game, options world.Options) (*shard.Shard, error) {
+	options.NameKey, options.CleanName = names.Key, names.Clean
+	w := world.New(game, options)
+	savedClock, err := db.Clock()
 	if err != nil {
 		return nil, err
 	}
 	w.SetClock(savedClock)
-	nextID, err := o.Store.Load(func(record world.Record) error { w.Load(record); return nil })
+	nextID, err := db.Load(func(record world.Record) error { w.Load(record); return nil })
 	if err != nil {
 		return nil, err
 	}
 	w.SetNextID(nextID)
-	if err := o.Store.LoadEdits(w.LoadEdits); err != nil {
+	if err := db.LoadEdits(w.LoadEdits); err != nil {
 		return nil, err
 	}
-	if err := r.finishRenamings(w); err != nil {
+	if err := finishRenamings(db, w); err != nil {
 		return nil, err
 	}
 	return shard.New(w, nextID), nil

@@ -1,6 +1,9 @@
 package realm
 
-import "github.com/everacre/everacre/world"
+import (
+	"github.com/everacre/everacre/store"
+	"github.com/everacre/everacre/world"
+)
 
 // RenameMaps gives maps their new names, between two ticks.
 func (r *Realm) RenameMaps(renaming world.Renaming, published []*world.MapData) {
@@ -9,8 +12,8 @@ func (r *Realm) RenameMaps(renaming world.Renaming, published []*world.MapData) 
 
 // finishRenamings repeats, for the entities just loaded, the renamings that no
 // checkpoint came after.
-func (r *Realm) finishRenamings(w *world.World) error {
-	pending, err := r.store.PendingRenamings()
+func finishRenamings(db *store.Store, w *world.World) error {
+	pending, err := db.PendingRenamings()
 	for _, renaming := range pending {
 		w.RenameMaps(renaming, nil)
 	}
