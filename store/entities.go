@@ -15,6 +15,9 @@ var (
 	nextIDKey      = []byte("next-entity")
 )
 
+// maxMapped is about how much of the file a load keeps in memory.
+const maxMapped = 8 << 20
+
 // Load hands each saved entity to each, by rising ID and at its newest
 // position, and returns the lowest ID that was never used. It stops at the
 // first error. The function must not call the Store.
@@ -42,7 +45,13 @@ func (s *Store) load(each func(world.Record) error) (next world.ID, err error) {
 		if err != nil {
 			return err
 		}
+		defer unmapRead(tx)
+		mapped := 0
 		return tx.Bucket(entitiesBucket).ForEach(func(key, value []byte) error {
+			if mapped += len(value); mapped > maxMapped {
+				unmapRead(tx)
+				mapped = 0
+			}
 			r, stamp, err := decodeRecord(key, value)
 			if err != nil {
 				return err

@@ -64,7 +64,7 @@ func (s *search) expand(here candidate, goal square) {
 		if !free || next.reached && next.cost <= cost {
 			continue
 		}
-		if d.x != 0 && d.y != 0 && !(s.free(square{to.x, here.at.y}) && s.free(square{here.at.x, to.y})) {
+		if d.x != 0 && d.y != 0 && (!s.free(square{to.x, here.at.y}) || !s.free(square{here.at.x, to.y})) {
 			continue // it would cut a corner
 		}
 		if !next.reached {
