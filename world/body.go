@@ -72,9 +72,19 @@ func (w *World) destination(to Place) (*area, error) {
 	return a, nil
 }
 
+// place puts an entity somewhere with all that it carries. If that is not where it is,
+// it leaves its carrier.
 func (e *Entity) place(a *area, at move.Vec) {
+	if a != e.area || at != e.body.Position {
+		e.unlink()
+	}
+	e.putAt(a, at)
+	e.placeCargo(maxCarriers)
+}
+
+func (e *Entity) putAt(a *area, at move.Vec) {
 	s := e.edit()
-	if a != nil && a.terrain != nil && e.account != "" {
+	if a != nil && a.terrain != nil && e.account != "" && !e.isCarried() {
 		at = a.freePlace(&s.body, at)
 	}
 	switch inInstance := s.area != nil && s.area.instance; {
@@ -84,6 +94,7 @@ func (e *Entity) place(a *area, at move.Vec) {
 		s.back = &outside{areaID(s.area), s.body.Position}
 	}
 	s.area, s.body.Position, s.velocity, s.route, s.errand = a, at, move.Vec{}, nil, nil
+	s.push = nil
 	s.placings++
 	e.w.reindex(e)
 }
@@ -105,7 +116,7 @@ func (e *Entity) SetSize(tiles float64) {
 
 // unstick moves a character out of a wall.
 func (e *Entity) unstick() {
-	if e.account != "" && e.area.terrain != nil && !e.body.Fits(&e.area.grid, e.body.Position) {
+	if e.account != "" && e.area.terrain != nil && !e.isCarried() && !e.body.Fits(&e.area.grid, e.body.Position) {
 		e.place(e.area, e.body.Position)
 	}
 }
@@ -124,7 +135,7 @@ func (e *Entity) SetHeightRange(lowest, highest float64) {
 // Velocity returns how the entity is moving, in tiles a second.
 func (e *Entity) Velocity() Point {
 	switch {
-	case e.account == "" && e.route == nil:
+	case e.account == "" && e.route == nil && !e.Pushed() && !e.isCarried():
 		return e.velocity.PerSecond()
 	case e.motion == nil:
 		return Point{}

@@ -213,6 +213,12 @@ func (e *Entity) setComponent(name string, data []byte) error {
 	e.edit().components = next
 	if name == tiesComponent.name {
 		e.w.retie(e)
+		for _, other := range e.Cargo() {
+			other.showBerth()
+		}
+	}
+	if name == haulComponent.name {
+		e.haul = readHaul(next)
 	}
 	return nil
 }

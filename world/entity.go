@@ -69,6 +69,9 @@ type state struct {
 	velocity move.Vec
 	route    *move.Route
 	errand   *move.Vec // where it will walk, once its way has been searched
+	toward   bool      // its errand is to get as near as it can
+	push     *move.Push
+	haul     *haul // as its components have it
 
 	owner        ID
 	disowned     bool // it has lost an owner since it was loaded
@@ -213,6 +216,7 @@ func (e *Entity) Remove() {
 	if e.player != nil {
 		e.Kick("This character was deleted.")
 	}
+	e.unload()
 	e.edit().exists = false
 	e.w.reindex(e)
 }
@@ -237,10 +241,14 @@ func (w *World) settle(e *Entity, before *state) {
 	if e.exists && (placed || e.pose != before.pose || e.velocity != before.velocity || e.route != before.route) {
 		w.settleMotion(e, before, placed)
 	}
+	pushed := e.exists && e.push != nil && e.push != before.push
+	if pushed {
+		w.startMotion(e, &e.state)
+	}
 	if e.player != nil && e.exists {
 		if placed {
 			e.correct(feed.Placed)
-		} else if limits != oldLimits {
+		} else if limits != oldLimits || pushed {
 			e.correct(feed.Adjusted)
 		}
 	}

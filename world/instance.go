@@ -58,10 +58,15 @@ func (tx *Tx) CloseInstance(name string) {
 		return
 	}
 	for _, e := range slices.Backward(slices.Clone(a.guests)) {
-		if e.endsWithInstance() {
-			e.Remove()
-		} else {
-			e.goBack()
+		// A carrier goes first, and takes along what it carries.
+		for _, guest := range slices.Backward(append([]*Entity{e}, e.carriers()...)) {
+			switch {
+			case guest.area != a:
+			case guest.endsWithInstance():
+				guest.Remove()
+			default:
+				guest.goBack()
+			}
 		}
 	}
 	w.atlas.drop(a)

@@ -123,16 +123,28 @@ func (w *World) settleMotion(e *Entity, before *state, placed bool) {
 // halt stops an entity at its confirmed position, and brings its clock up to now.
 func (w *World) halt(e *Entity, at move.Vec) {
 	m := e.motion
-	w.log(e, at, move.Vec{})
+	w.logStop(e, at)
 	e.body.Rest(w.tick - m.tick)
 	m.tick = w.tick
+}
+
+// logStop ends an entity's last leg, and those of what it carries there.
+func (w *World) logStop(e *Entity, at move.Vec) {
+	w.log(e, at, move.Vec{})
+	if e.haul != nil && at == e.body.Position && !e.isCarried() {
+		w.haulAlong(e, e.motion.tick, move.Vec{}, maxCarriers)
+	}
 }
 
 // step moves an entity for one tick, and reports whether it got anywhere.
 func (w *World) step(e *Entity, velocity move.Vec) bool {
 	m, from := e.motion, e.body.Position
 	var moved move.Vec
-	if e.area != nil && e.area.terrain != nil {
+	switch {
+	case e.area == nil || e.area.terrain == nil:
+	case e.push != nil && e.push.Covers(m.tick):
+		moved = e.body.Shove(&e.area.grid, e.push.Velocity)
+	default:
 		moved = e.body.Step(&e.area.grid, velocity)
 	}
 	w.log(e, from, moved)
@@ -141,13 +153,20 @@ func (w *World) step(e *Entity, velocity move.Vec) bool {
 		m.swept, m.sweptAt = 0, w.tick
 	}
 	m.swept++
+	if e.haul != nil {
+		w.haulAlong(e, m.tick-1, moved, maxCarriers)
+	}
 	if moved == (move.Vec{}) {
 		return false
 	}
+	w.noteMove(e)
+	return true
+}
+
+func (w *World) noteMove(e *Entity) {
 	w.rezone(e)
 	w.markChanged(e)
 	w.markUnsaved(e, savePlacement)
-	return true
 }
 
 func (w *World) moveAll() {
@@ -167,7 +186,8 @@ func (w *World) moveAll() {
 		case !e.present():
 			e.isMoving = false
 		case e.player == nil:
-			e.isMoving = underWay || e.velocity != move.Vec{} || e.route != nil
+			e.isMoving = underWay || e.velocity != move.Vec{} || e.route != nil || e.pushAhead()
+		case e.pushAhead():
 		default:
 			// Between two reports of its client, a player costs the tick nothing.
 			if e.isMoving = e.player.complete > m.tick; underWay && !e.isMoving {
@@ -180,8 +200,17 @@ func (w *World) moveAll() {
 
 // drive moves an entity that the server steers.
 func (w *World) drive(e *Entity) {
+	if e.isCarried() {
+		e.velocity, e.route = move.Vec{}, nil
+		w.ride(e)
+		return
+	}
 	m := e.motion
 	for m.tick = max(m.tick, w.tick-maxCatchUp); m.tick < w.tick; {
+		if e.push != nil && e.push.Covers(m.tick) {
+			w.step(e, move.Vec{})
+			continue
+		}
 		velocity := e.velocity
 		if e.route != nil {
 			if velocity = e.route.Next(e.body); e.route.Done() {

@@ -82,6 +82,7 @@ func (w *World) JoinWith(id ID, features feed.Features) error {
 	w.retie(e)
 	w.hook("placing a player", func(*Tx) error {
 		e.SetPose(e.player.pose) // a lost session may have left it running
+		e.checkBerth()
 		e.rescue()
 		e.place(e.area, e.body.Position)
 		return nil
@@ -105,6 +106,9 @@ func (w *World) Leave(id ID) {
 		if e.exists {
 			w.hook("leave", func(tx *Tx) error { return hook(tx, e) })
 		}
+	}
+	if e.exists && e.haul != nil {
+		w.hook("setting down passengers", func(*Tx) error { e.dropPassengers(maxCarriers); return nil })
 	}
 	w.atlas.checkVacancy(e.area)
 	w.startMotion(e, &e.state)
@@ -132,7 +136,9 @@ func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete 
 	case in.Epoch < p.voidBefore || in.Epoch > p.epoch || in.Complete < p.complete:
 	case in.Complete > now+feed.Window:
 		w.startMotion(e, &e.state)
-		w.halt(e, e.body.Position)
+		if !e.pushAhead() && !e.isCarried() {
+			w.halt(e, e.body.Position)
+		}
 		e.correct(feed.TooEarly)
 	default:
 		for _, leg := range in.Legs {
@@ -157,6 +163,10 @@ func (w *World) confirm(e *Entity) {
 	p, m := e.player, e.motion
 	w.crossAreas(e, e.area, e.Position())
 	for void := p.voidBefore; e.exists && p.voidBefore == void; {
+		carried := e.isCarried()
+		if carried {
+			w.ride(e)
+		}
 		played := 0
 		for ; played < len(p.queue) && p.queue[played].Tick <= m.tick; played++ {
 			leg := p.queue[played]
@@ -169,11 +179,16 @@ func (w *World) confirm(e *Entity) {
 		}
 		p.queue = p.queue[:copy(p.queue, p.queue[played:])]
 		if p.claim.open && p.claim.tick <= m.tick {
-			if p.claim.open = false; p.claim.position != e.body.Position {
+			if p.claim.open = false; p.claim.position != e.positionAt(p.claim.tick) {
 				e.correct(feed.Disagreed)
 			}
 		}
 		switch {
+		case carried:
+			w.log(e, e.body.Position, m.track.Last().Velocity) // for its pose
+			return
+		case e.pushAhead() && m.tick < w.tick:
+			w.pushPlayer(e)
 		case m.tick < min(p.complete, w.tick):
 			before := e.body
 			w.step(e, p.velocity)
@@ -198,6 +213,12 @@ func (e *Entity) correct(cause feed.Cause) {
 	}
 	e.w.startMotion(e, &e.state)
 	n.Corrected, n.Correction = true, feed.Correction{Cause: cause, Epoch: p.epoch, Tick: e.motion.tick, Body: e.body}
+	if e.pushAhead() {
+		n.Correction.Push = *e.push
+	}
+	if e.isCarried() {
+		n.Correction.Body.Speed = 0
+	}
 }
 
 // notice returns what the player will be told at the end of this tick.

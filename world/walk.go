@@ -36,6 +36,7 @@ func (es *errands) add(e *Entity) {
 // When very many set out at once, some begin a few ticks later.
 func (e *Entity) WalkTo(to Point) bool {
 	e.Steer(Point{})
+	e.toward = false
 	if e.area == nil || e.area.terrain == nil {
 		return false
 	}
@@ -47,13 +48,31 @@ func (e *Entity) WalkTo(to Point) bool {
 	return e.Walking()
 }
 
-// Walking reports whether the entity is still on the way that WalkTo found.
+// WalkToward is WalkTo for a position that may be in a wall, or have no way to it.
+// The entity gets as near as it can.
+func (e *Entity) WalkToward(to Point) {
+	e.Steer(Point{})
+	if e.area == nil || e.area.terrain == nil {
+		return
+	}
+	e.toward = true
+	if goal := to.Vec(); e.w.errands.effort < searchEffort {
+		e.findRoute(goal)
+	} else {
+		e.errand = &goal
+	}
+}
+
+// Walking reports whether the entity is still on the way that WalkTo or WalkToward found.
 func (e *Entity) Walking() bool { return e.route != nil || e.errand != nil }
 
 func (e *Entity) findRoute(to move.Vec) {
 	paths := e.area.paths
 	before := paths.Effort()
-	if route, found := paths.Find(e.body, to); found {
+	if e.toward {
+		route := paths.Toward(e.body, to)
+		e.route = &route
+	} else if route, found := paths.Find(e.body, to); found {
 		e.route = &route
 	}
 	e.w.errands.effort += paths.Effort() - before

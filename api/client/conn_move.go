@@ -33,6 +33,13 @@ func (c *Conn) Walking() (walking bool) {
 	return walking
 }
 
+// Pushed reports whether the server is pushing the player, which ends a walk. A game
+// that has its own physics should follow Me meanwhile.
+func (c *Conn) Pushed() (pushed bool) {
+	c.with(func(r *replica.Replica, now int64) { pushed = c.connected && r.Pushed(now) })
+	return pushed
+}
+
 // Record says where the player is now, for a game that has its own physics. Call
 // it at every frame, and ten times a second at least. Others see the path to
 // within a tenth of a tile. Where it breaks the player's speed or passes a wall,

@@ -53,6 +53,7 @@ type Correction struct {
 	Epoch uint32
 	Tick  int64
 	Body  move.Body
+	Push  move.Push // that has yet to end at that tick, or zero
 }
 
 // Entity is all that a client gets of an entity that comes into view.

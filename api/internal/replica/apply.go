@@ -46,6 +46,7 @@ type batch struct {
 	touched []*Entity
 	events  []Event
 	zones   bool
+	push    move.Push // for the correction that follows it
 	unseen  int // entities that a blind replica holds
 }
 
@@ -125,11 +126,16 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 		m, err := wire.ReadMessage(body)
 		b.events = append(b.events, Event{Kind: Received, ID: m.From, Name: m.Name, JSON: m.JSON})
 		return err
+	case wire.OpPush:
+		push, err := wire.ReadPush(body)
+		b.push = push
+		return err
 	case wire.OpCorrection:
 		c, err := wire.ReadCorrection(body)
 		if err != nil {
 			return err
 		}
+		c.Push, b.push = b.push, move.Push{}
 		r.correct(now, c)
 		// A player who is carried is not drawn where it predicts, so it was not wrong.
 		if c.Cause != feed.Disagreed || !r.isCarried() {

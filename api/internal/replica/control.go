@@ -43,7 +43,7 @@ func (r *Replica) Walking() bool { return !r.pilot.route.Done() }
 // Record adds to the player's path its position at a moment of the server's
 // clock, normally ServerTime(now).
 func (r *Replica) Record(millis float64, position move.Point) {
-	if r.Ready && r.pilot.terrain != nil && millis-float64(r.pilot.tick*move.TickMillis) < memory*move.TickMillis {
+	if r.Ready && r.pilot.terrain != nil && tickAt(millis) >= r.pilot.push.End() && millis-float64(r.pilot.tick*move.TickMillis) < memory*move.TickMillis {
 		r.pilot.record(millis, position.Vec().Point())
 	}
 }
@@ -61,8 +61,13 @@ func (r *Replica) Me(now int64) move.Sample {
 
 func (r *Replica) predicted(now int64) move.Sample {
 	r.advance(now)
-	s := r.pilot.sample(r.ServerTime(now))
-	s.Position = s.Position.Add(r.pilot.blend.at(now))
+	millis := r.ServerTime(now)
+	s := r.pilot.sample(millis)
+	if g := &r.pilot.glide; g.active {
+		s.Position = g.follow(now, tickAt(millis), s)
+	} else {
+		s.Position = s.Position.Add(r.pilot.blend.at(now))
+	}
 	return s
 }
 
@@ -77,12 +82,20 @@ func (r *Replica) advance(now int64) {
 
 func (r *Replica) correct(now int64, c feed.Correction) {
 	p, millis := &r.pilot, r.ServerTime(now)
+	if c.Push.Ticks > 0 {
+		r.takePush(now, c)
+		return
+	}
 	if c.Cause.Forgets() {
+		p.push, p.glide = move.Push{}, glide{}
 		p.restart(c, tickAt(millis))
 		return
 	}
 	r.advance(now)
+	p.push = move.Push{}
 	was := p.sample(millis).Position
 	p.replay(c)
-	p.blend.cover(now, was, p.sample(millis).Position)
+	if !p.glide.active {
+		p.blend.cover(now, was, p.sample(millis).Position)
+	}
 }

@@ -21,6 +21,8 @@ type pilot struct {
 	moved   move.Vec // in the tick before that
 	heading move.Vec
 	blend   blend
+	push    move.Push
+	glide   glide
 
 	steer      move.Vec
 	route      move.Route
@@ -55,7 +57,11 @@ func (p *pilot) step(velocity move.Vec) {
 }
 
 func (p *pilot) play(velocity move.Vec) {
-	p.moved = p.body.Step(p.terrain, velocity)
+	if p.push.Covers(p.tick) && p.terrain != nil {
+		p.moved = p.body.Shove(p.terrain, p.push.Velocity)
+	} else {
+		p.moved = p.body.Step(p.terrain, velocity)
+	}
 	if p.moved.X != 0 || p.moved.Y != 0 {
 		p.heading = p.moved
 	}

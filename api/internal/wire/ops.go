@@ -174,8 +174,11 @@ func ReadMessage(body []byte) (feed.Message, error) {
 	return feed.Message{Name: r.string(), From: r.number(), JSON: bytes.Clone(r.Bytes())}, r.err()
 }
 
-// AppendCorrection appends an OpCorrection.
+// AppendCorrection appends an OpCorrection, after an OpPush if it has a push.
 func AppendCorrection(b []byte, c feed.Correction) []byte {
+	if c.Push.Ticks > 0 {
+		b = AppendPush(b, c.Push)
+	}
 	b, start := beginOp(b, OpCorrection)
 	b = appendNumber(appendNumber(append(b, byte(c.Cause)), c.Epoch), c.Tick)
 	body, p := c.Body, c.Body.Position

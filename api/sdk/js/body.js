@@ -1,5 +1,5 @@
 /** @import { Vec } from "./vec.js" */
-import { bounded, FINE, fineLength, isZero, limit, scale, sub, UNIT, UNIT_SHIFT, vec, ZERO } from "./vec.js";
+import { bounded, FINE, fineLength, isZero, limit, MAX_SPEED, scale, sub, UNIT, UNIT_SHIFT, vec, ZERO } from "./vec.js";
 
 /**
  * Says which tiles block movement. It is solid outside its map.
@@ -58,6 +58,19 @@ export class Body {
     if (v.z !== 0) z = Math.min(Math.max(z + v.z, this.minZ), this.maxZ);
     this.position = vec(x, y, z);
     return sub(this.position, from);
+  }
+
+  /**
+   * The step of a tick that a push covers, which walls hold and the speed does not.
+   * @param {Terrain} terrain
+   * @param {Vec} velocity
+   */
+  shove(terrain, velocity) {
+    const unbound = new Body({ ...this, speed: MAX_SPEED, spent: 0 });
+    const moved = unbound.step(terrain, velocity);
+    this.position = unbound.position;
+    this.rest(1);
+    return moved;
   }
 
   /** @param {number} ticks with no velocity */

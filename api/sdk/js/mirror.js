@@ -1,4 +1,4 @@
-/** @import { Correction, View } from "./ops.js" */
+/** @import { Correction, Push, View } from "./ops.js" */
 /** @import { ReplicaEvent } from "./replica.js" */
 /** @import { Tracked } from "./roster.js" */
 /** @import { Timeline } from "./timeline.js" */
@@ -19,6 +19,7 @@ import {
   readInstance,
   readMessage,
   readOwned,
+  readPush,
   readView,
   readZones,
 } from "./ops.js";
@@ -61,6 +62,8 @@ export class Mirror {
   /** @type {ReplicaEvent[]} held to the end of the tick */
   #pending = [];
   #zonesChanged = false;
+  /** @type {Push | undefined} for the correction that follows it */
+  #push;
 
   /**
    * Unknown operations are skipped, as are bytes after the known fields.
@@ -114,8 +117,12 @@ export class Mirror {
       case Op.message:
         this.#pending.push({ type: "message", ...readMessage(reader) });
         return;
+      case Op.push:
+        this.#push = readPush(reader);
+        return;
       case Op.correction: {
-        const correction = readCorrection(reader);
+        const correction = { ...readCorrection(reader), push: this.#push };
+        this.#push = undefined;
         // A player who is carried is not drawn where it predicts, so it was not wrong.
         if (correction.cause !== Cause.disagreed || !carrierOf(roster.entities, roster.entities.get(this.self)))
           this.#pending.push({ type: "correction", cause: correction.cause });

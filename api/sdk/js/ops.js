@@ -31,6 +31,7 @@ export const Op = Object.freeze({
   correction: 15,
   instance: 20,
   shared: 26,
+  push: 30,
 });
 
 /** Why a client is corrected. From `placed` on, its newer legs are void. */
@@ -42,6 +43,7 @@ export const MAX_TICK = 2 ** 46;
 const MAX_BODY_SIZE = 32 * UNIT;
 const MAX_MESSAGE_BYTES = 64 << 10;
 const MAX_LEG_AGE = 2 ** 13 - 1;
+const MAX_PUSH_TICKS = 100;
 const HASH_BYTES = 16;
 
 /**
@@ -52,7 +54,9 @@ const HASH_BYTES = 16;
  * @property {Rect} zones the static zones that it holds
  */
 
-/** @typedef {{cause: number, epoch: number, tick: number, body: Body}} Correction */
+/** @typedef {{tick: number, ticks: number, velocity: Vec}} Push */
+
+/** @typedef {{cause: number, epoch: number, tick: number, push?: Push, body: Body}} Correction */
 
 /**
  * What a client says of its own movement: all its unacknowledged legs, and
@@ -111,6 +115,13 @@ export const readOwned = (r) => ({
 
 /** @param {ByteReader} r */
 export const readMessage = (r) => ({ name: r.text(), from: r.uvarint(), json: r.text() });
+
+/** @type {(r: ByteReader) => Push} */
+export const readPush = (r) => ({
+  tick: r.uvarint(MAX_TICK),
+  ticks: r.uvarint(MAX_PUSH_TICKS),
+  velocity: vec(r.signed(), r.signed(), r.signed()),
+});
 
 /**
  * @param {ByteReader} r

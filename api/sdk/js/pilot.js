@@ -1,5 +1,6 @@
 /** @import { Terrain } from "./body.js" */
-/** @import { Correction, Input } from "./ops.js" */
+/** @import { Glide } from "./glide.js" */
+/** @import { Correction, Input, Push } from "./ops.js" */
 /** @import { Route } from "./route.js" */
 /** @import { Leg } from "./track.js" */
 /** @import { Point3, Vec } from "./vec.js" */
@@ -26,6 +27,10 @@ export class Pilot {
   tick = 0;
   moved = ZERO;
   blend = new Blend();
+  /** @type {Push | undefined} */
+  push;
+  /** @type {Glide | null} */
+  glide = null;
 
   steer = ZERO;
   /** @type {Route | null} */
@@ -72,7 +77,9 @@ export class Pilot {
 
   /** @param {Vec} velocity */
   #play(velocity) {
-    this.moved = this.body.step(this.walls, velocity);
+    const { body, push, tick } = this;
+    const pushed = push && this.terrain && tick >= push.tick && tick < push.tick + push.ticks;
+    this.moved = pushed ? body.shove(this.walls, push.velocity) : body.step(this.walls, velocity);
     if (this.moved.x !== 0 || this.moved.y !== 0) this.#heading = this.moved;
     this.tick++;
   }
@@ -95,9 +102,16 @@ export class Pilot {
    * @param {Required<Point3>} position
    */
   record(millis, position) {
+    if (this.push && tickAt(millis) < this.push.tick + this.push.ticks) return;
     this.steer = ZERO;
     this.route = null;
     (this.#path ??= new Path(this)).record(millis, position);
+  }
+
+  /** @param {Push | undefined} push a new one ends a walk or a recorded path */
+  setPush(push) {
+    if (push && push.tick !== this.push?.tick) this.route = this.#path = null;
+    this.push = push;
   }
 
   leaveMap() {

@@ -4,15 +4,17 @@
 /** @import { Terrain } from "./body.js" */
 /** @import { Facing } from "./facing.js" */
 /** @import { Motion } from "./mirror.js" */
-/** @import { Correction } from "./ops.js" */
+/** @import { Correction, Push } from "./ops.js" */
 /** @import { Entity, Tracked } from "./roster.js" */
 /** @import { Leg } from "./track.js" */
 /** @import { Point3, Vec } from "./vec.js" */
+import { Blend } from "./blend.js";
 import { ByteReader, NO_BYTES } from "./bytes.js";
 import { aboard } from "./carried.js";
 import { Clock } from "./clock.js";
 import { Delay } from "./delay.js";
 import { findPath } from "./findpath.js";
+import { Glide } from "./glide.js";
 import { Link, TIMEOUT } from "./link.js";
 import { Mirror } from "./mirror.js";
 import { Cause, writeInput, writeMessage } from "./ops.js";
@@ -230,8 +232,11 @@ export class Replica {
   /** @param {number} now */
   #predicted(now) {
     this.#advance(now);
-    const sample = this.pilot.sample(this.serverTime(now));
-    sample.position = this.pilot.blend.apply(now, sample.position);
+    const { pilot } = this;
+    const millis = this.serverTime(now);
+    const sample = pilot.sample(millis);
+    sample.position = pilot.glide?.follow(now, tickAt(millis), sample) ?? pilot.blend.apply(now, sample.position);
+    if (pilot.glide?.done) pilot.glide = null;
     return sample;
   }
 
@@ -268,11 +273,32 @@ export class Replica {
   #correct(now, correction) {
     const { pilot } = this;
     const millis = this.serverTime(now);
-    if (correction.cause >= Cause.placed) return pilot.restart(correction, tickAt(millis));
+    if (correction.push) return this.#takePush(now, correction, correction.push);
+    if (correction.cause >= Cause.placed) {
+      pilot.setPush(undefined);
+      pilot.glide = null;
+      return pilot.restart(correction, tickAt(millis));
+    }
     this.#advance(now);
+    pilot.setPush(undefined);
     const was = pilot.sample(millis).position;
     pilot.replay(correction);
-    pilot.blend.cover(now, was, pilot.sample(millis).position);
+    if (!pilot.glide) pilot.blend.cover(now, was, pilot.sample(millis).position);
+  }
+
+  /**
+   * @param {number} now
+   * @param {Correction} correction
+   * @param {Push} push
+   */
+  #takePush(now, correction, push) {
+    const { pilot } = this;
+    const forgets = correction.cause >= Cause.placed;
+    pilot.glide = new Glide(now, forgets ? toTiles(correction.body.position) : this.#predicted(now).position, push);
+    if (forgets) pilot.restart(correction, tickAt(this.serverTime(now)));
+    pilot.blend = new Blend();
+    pilot.setPush(push);
+    pilot.replay(correction);
   }
 
   /**

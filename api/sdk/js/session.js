@@ -135,6 +135,12 @@ export class Session {
     return this.#replica.pilot.route?.done === false;
   }
 
+  /** Whether the server is pushing the player. A game that has its own physics should follow `me` meanwhile. */
+  get pushed() {
+    this.me();
+    return this.#replica.pilot.glide !== null;
+  }
+
   /** Bytes of the live channel so far, those of messages that the server is yet to confirm, and its timing in milliseconds. */
   get stats() {
     const now = this.#time();

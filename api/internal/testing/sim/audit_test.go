@@ -96,7 +96,7 @@ func auditEntity(c *Client, held *replica.Entity, e *world.Entity) error {
 	switch drawn := c.Play(c.Now(), held).Position; {
 	case drawn != e.Position() || last.From.Point() != e.Position() || last.Pose != e.Pose():
 		return fmt.Errorf("it is drawn at %v by %+v, and is at %v with %v", drawn, last, e.Position(), e.Pose())
-	case held.Kind != e.Kind() || held.Name != e.Name() || held.Components.Differences(only(e, badge)) != nil:
+	case held.Kind != e.Kind() || held.Name != e.Name() || held.Components.Differences(only(e, badge, carried)) != nil:
 		return fmt.Errorf("it is held as %s %q %.80q, want %.80q", held.Kind, held.Name, held.Components, only(e, badge))
 	}
 	return nil
