@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/internal/live"
+	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/world"
 )
 
@@ -26,6 +27,9 @@ import (
 type Config struct {
 	// Game holds the components, hooks and message handlers. Nil has none.
 	Game *world.Game
+	// Scripts runs the script that the folder names, beside Game, and builds its client
+	// module. It is script.Engine{}, or nil for a program that need not link that.
+	Scripts content.Engine
 
 	// Dir is the content folder, "my-world" by default. If neither it nor the
 	// database exists, the starter world is written there.

@@ -15,6 +15,8 @@ import (
 
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/testing/apptest"
+	"github.com/everacre/everacre/content/starter"
+	"github.com/everacre/everacre/world"
 )
 
 type schema struct {
@@ -126,9 +128,14 @@ func TestOpenAPIListsTheRoutesAndTheirGuards(t *testing.T) {
 }
 
 func TestOpenAPIDescribesTheAnswers(t *testing.T) {
-	s, d := runServer(t, New, testConfig(t)), readDescription(t)
+	config := testConfig(t)
+	check(t, starter.Write(config.Dir))
+	files{"world.yaml": "tables: odds.csv\n", "odds.csv": "id,odds\nrain,3\n"}.save(t, config.Dir)
+	config.Game = &world.Game{}
+	world.NewTable[struct{}]("odds").Share(config.Game)
+	s, d := runServer(t, New, config), readDescription(t)
 	unvisited := maps.Clone(d.operations)
-	values := map[string]any{"{map}": "village", "{x}": 0, "{y}": 0, "{revision}": 1, "{realm}": "main", "{name}": "heap"}
+	values := map[string]any{"{map}": "village", "{x}": 0, "{y}": 0, "{revision}": 1, "{realm}": "main", "{name}": "heap", "{table}": "odds"}
 	call := func(route, bearer, content string) (answer map[string]any) {
 		t.Helper()
 		delete(unvisited, route)
@@ -149,6 +156,7 @@ func TestOpenAPIDescribesTheAnswers(t *testing.T) {
 	const admin = apptest.AdminToken
 	call("POST /v1/sync", "", `{"map":"village","zones":[{"x":0,"y":0}]}`)
 	call("POST /v1/admin/maps/{map}/rollback", admin, `{"revision":1}`)
+	call("POST /v1/admin/tables/{table}/rollback", admin, `{"revision":1}`)
 	call("POST /v1/accounts", "", `{"name":"Ada","password":"old password"}`)
 	account := call("POST /v1/sessions", "", `{"name":"Ada","password":"old password"}`)
 	token := account["token"].(string)
@@ -180,7 +188,7 @@ func TestOpenAPIDescribesTheAnswers(t *testing.T) {
 	call("DELETE /v1/admin/entities/{id}", admin, "")
 
 	// These have no JSON that a client reads, and tests of their own.
-	for _, route := range []string{"GET /v1/events", "GET /v1/live", "GET /v1/assets/{hash}", "POST /v1/realm-reports"} {
+	for _, route := range []string{"GET /v1/events", "GET /v1/live", "GET /v1/game/client.js", "GET /v1/assets/{hash}", "POST /v1/realm-reports"} {
 		delete(unvisited, route)
 	}
 	for route := range unvisited {

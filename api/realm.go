@@ -58,6 +58,7 @@ func (s *Server) publishContent() (err error) {
 	s.publisher, err = publish.Open(publish.Options{
 		Dir: c.Dir, Store: s.store, History: c.History, Log: c.Log,
 		Set: s.realm.SetMap, Withdraw: s.realm.WithdrawMap, Rename: s.realm.RenameMaps,
+		Game: c.Game, Engine: c.Scripts, Play: s.realm.SetGame, Tell: s.realm.Announce,
 	})
 	if err != nil {
 		return err

@@ -57,7 +57,7 @@ func (c *census) take(l *library) []string {
 			projects = append(projects, file)
 		case name == "rules.txt" && !inHiddenFolder(file):
 			rules = append(rules, file)
-		case formatOf(file) == unrelated:
+		case formatOf(file) == unrelated, l.game.isTable(file):
 		case skippedByName(l.folder, file) != "":
 			c.skipped[file] = skippedByName(l.folder, file)
 		default:

@@ -2,6 +2,7 @@ package content
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"reflect"
 	"slices"
@@ -34,11 +35,14 @@ type library struct {
 	only string
 	// busy reports whether a file is still being written.
 	busy func(file string) bool
+	// writing yields those files.
+	writing iter.Seq[string]
 
 	census        *census
 	settings      *settings.Settings // the last good ones
 	settingsRead  *folder.Reading
 	settingsDelay delay
+	game          gameFiles
 	worlds        map[string]*worldFile
 	sources       map[string]*source // by file
 	maps          map[string]*known  // by name
@@ -80,7 +84,7 @@ type worldFile struct {
 func newLibrary(dir string, held []string, sink Sink) *library {
 	l := &library{
 		folder: folder.New(dir), sink: sink, running: context.Background(), busy: func(string) bool { return false },
-		census: newCensus(), worlds: map[string]*worldFile{}, sources: map[string]*source{}, maps: map[string]*known{},
+		writing: func(func(string) bool) {}, census: newCensus(), worlds: map[string]*worldFile{}, sources: map[string]*source{}, maps: map[string]*known{},
 	}
 	for _, name := range held {
 		// Nobody saw these go, so they have been gone for long enough.
@@ -134,11 +138,13 @@ func (l *library) update(now time.Time, listing error) []Problem {
 		}
 		return []Problem{noMaps}
 	}
-	files := l.census.take(l)
 	l.readSettings()
 	if l.settings == nil {
 		return l.settingsRead.Items // any guess at them could redo every zone
 	}
+	l.readTables()
+	l.followGame()
+	files := l.census.take(l)
 	l.readWorlds(files)
 	l.readSources(files)
 	claims := l.claims()

@@ -9,6 +9,9 @@ import (
 // gather returns the problems of everything that is in the folder now.
 func (l *library) gather() []Problem {
 	all := slices.Concat(l.problems, l.settingsRead.Items, l.warpProblems())
+	if _, followed := l.sink.(GameSink); followed {
+		all = append(all, l.game.problems()...)
+	}
 	for dir, err := range l.folder.Unreadable {
 		if !isHidden(dir) && !isDraft(dir) {
 			all = append(all, problem.Place{File: dir}.Warning("correct its permissions", "the folder cannot be read: %v", err))

@@ -31,6 +31,8 @@ func Names(dir string) ([]string, error) {
 		return nil, err
 	}
 	defer l.folder.Close()
+	l.readSettings()
+	l.readTables()
 	var names []string
 	for _, file := range l.census.take(l) {
 		switch formatOf(file) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,6 +33,8 @@ const (
 	// half of such a file may still make sense.
 	quiet     = 15 * time.Millisecond
 	quietYAML = 300 * time.Millisecond
+	// quietGame is for scripts and other tables, which also wait for each other.
+	quietGame = 100 * time.Millisecond
 	// patience bounds how long other files' events can put off a finished save.
 	patience = time.Second
 	// The folder itself is checked often, since its replacement sends no event.
@@ -86,6 +89,7 @@ func startWatcher(l *library, how strategy) (*Watcher, error) {
 	w := &Watcher{dir: l.folder.Dir(), library: l, pending: map[string]time.Time{}, rescanEvery: rescanEvery}
 	w.library.folder.Enter = w.add
 	w.library.busy = func(file string) bool { return !w.pending[file].IsZero() }
+	w.library.writing = maps.Keys(w.pending)
 	if how == byPolling {
 		w.poller = newPoller(w.dir)
 	}
@@ -214,6 +218,8 @@ func (w *Watcher) noteFiles(names ...string) {
 		wait := quiet
 		if formats[strings.ToLower(filepath.Ext(name))] == anyYAML {
 			wait, w.burst = quietYAML, append(w.burst, name)
+		} else if w.library.game.concerns(name) {
+			wait = quietGame
 		}
 		w.pending[name] = w.last.Add(wait)
 	}

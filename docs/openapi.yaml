@@ -76,9 +76,39 @@ paths:
       responses:
         "200": {description: It may be cached for ever., content: {"*/*": {}}}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/game:
+    get:
+      summary: What players may have of the folder's game.
+      responses:
+        "200":
+          description: The version of the client module, if there is one, and of each shared table by its name.
+          content:
+            application/json:
+              schema: {type: object, required: [tables], properties: {client: {type: string}, tables: {type: object}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/game/client.js:
+    get:
+      summary: The last good client module, with all that it imports.
+      responses:
+        "200": {description: An ES module., content: {"text/javascript": {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/tables/{table}:
+    parameters:
+      - {name: table, in: path, required: true, schema: {type: string}}
+    get:
+      summary: A shared table, as a diff from the version that the client has.
+      parameters:
+        - {name: have, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: With no `from`, it starts at an empty table. See tables.md.
+          content:
+            application/json:
+              schema: {type: object, required: [version], properties: {version: {type: string}, from: {type: string}, remove: {type: array, items: {type: string}}, set: {type: object}, insert: {type: array, items: {type: object, required: [at, keys, rows], properties: {at: {type: integer}, keys: {type: array, items: {type: string}}, rows: {type: array, items: {type: object}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/events:
     get:
-      summary: New revisions and content problems, as they happen.
+      summary: New revisions of maps, shared tables and the client module, and content problems, as they happen.
       responses:
         "200": {description: Server-sent events., content: {"text/event-stream": {}}}
         default: {$ref: '#/components/responses/Problem'}
@@ -420,7 +450,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
   /v1/admin/problems:
     get:
-      summary: The content folder's problems.
+      summary: The content folder's problems, and the mistakes in its script's hooks.
       security: [{admin: []}]
       responses:
         "200":
@@ -554,6 +584,59 @@ paths:
           content:
             application/json:
               schema: {type: object, required: [cleared], properties: {cleared: {type: integer}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/script/log:
+    get:
+      summary: The last 500 lines of the script's console.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: Oldest first. `dropped` counts the lines after one that came too fast.
+          content:
+            application/json:
+              schema: {type: object, required: [lines], properties: {lines: {type: array, items: {type: object, required: [number, time, file, line, text], properties: {number: {type: integer}, time: {type: string}, file: {type: string}, line: {type: integer}, text: {type: string}, dropped: {type: integer}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/tables:
+    get:
+      summary: Every table's kept revisions.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: Newest first.
+          content:
+            application/json:
+              schema: {type: object, required: [tables], properties: {tables: {type: array, items: {type: object, required: [name, revision, revisions], properties: {name: {type: string}, revision: {type: integer}, shared: {type: boolean}, withdrawn: {type: boolean}, pinned: {type: boolean}, fingerprint: {type: string}, revisions: {type: array, items: {type: object, required: [revision, time, rows], properties: {revision: {type: integer}, time: {type: string}, version: {type: string}, rollback_of: {type: integer}, rows: {type: integer}, added: {type: integer}, changed: {type: integer}, removed: {type: integer}}}}}}}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/tables/{table}/revisions/{revision}:
+    parameters:
+      - {name: table, in: path, required: true, schema: {type: string}}
+      - {name: revision, in: path, required: true, schema: {type: integer}}
+    get:
+      summary: A kept revision of any table, with all its columns.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: The rows by key.
+          content:
+            application/json:
+              schema: {type: object, required: [name, rows], properties: {name: {type: string}, file: {type: string}, columns: {type: array, items: {type: string}}, keys: {type: array, items: {type: string}}, lines: {type: array, items: {type: integer}}, rows: {type: object}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/tables/{table}/rollback:
+    parameters:
+      - {name: table, in: path, required: true, schema: {type: string}}
+    post:
+      summary: Publish a kept revision of a table again.
+      security: [{admin: []}]
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [revision], properties: {revision: {type: integer}}}
+      responses:
+        "200":
+          description: The table's newest revision.
+          content:
+            application/json:
+              schema: {type: object, required: [revision], properties: {revision: {type: integer}}}
         default: {$ref: '#/components/responses/Problem'}
   /v1/admin/backup:
     get:

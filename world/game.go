@@ -32,6 +32,7 @@ type Game struct {
 	onTick                   []func(*Tx) error
 	onEnterArea, onLeaveArea []func(*Tx, *Entity, patch.Entity) error
 
+	tables   map[string]tableUse
 	givesWay bool
 }
 

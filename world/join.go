@@ -54,6 +54,7 @@ func (j *joiner) add(g *Game) {
 		slices.Concat(a.onTick, g.onTick),
 		slices.Concat(a.onEnterArea, g.onEnterArea),
 		slices.Concat(a.onLeaveArea, g.onLeaveArea),
+		joinedTables(a.tables, g.tables),
 		false,
 	}
 }

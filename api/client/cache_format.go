@@ -16,8 +16,9 @@ import (
 //	maps/M/head   revision(8), the map's hash(16), its name, a zero byte, its layout
 //	maps/M/X,Y    version(8), the zone's canonical bytes
 //	assets/HASH   the asset as it is
+//	tables/T      zero(8), a rows.Table as JSON
 //
-// M is the hash of the map's name. Files under maps start with a CRC-32 of their
+// M and T are hashes of names. All files but assets start with a CRC-32 of their
 // name and the rest. Numbers are big-endian. No file depends on another, so a
 // process may die between any two writes.
 const cacheFolder = "everacre-cache-v1"

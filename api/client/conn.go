@@ -56,6 +56,7 @@ type Conn struct {
 	steer     move.Vec
 	pose      move.Pose
 	events    eventQueue
+	tables    map[string]*followedTable
 	stats     Stats
 	err       error
 	changed   chan struct{} // closed, and replaced, when the above change

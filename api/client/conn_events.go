@@ -32,7 +32,8 @@ const (
 	MapChanged    EventKind = "map_changed"    // the player is on map Name, or in another instance of it, and stands until ZonesLoaded
 	ZonesLoaded   EventKind = "zones_loaded"   // map Name is current around the player; Zones were fetched
 	AssetsLoaded  EventKind = "assets_loaded"  // map Name's tilesets and images are in the cache
-	LoadFailed    EventKind = "load_failed"    // zones or assets failed with Err, and are tried again
+	TableChanged  EventKind = "table_changed"  // table Name, which Conn.Table was asked for, has another version
+	LoadFailed    EventKind = "load_failed"    // zones, assets or tables failed with Err, and are tried again
 	Reconnecting  EventKind = "reconnecting"   // the connection is lost; the state stays as it was
 	Reconnected   EventKind = "reconnected"    // it is back, and events follow for what changed
 )
@@ -107,6 +108,7 @@ func (c *Conn) report(s *session) {
 		s.SetPose(c.now(), c.pose)
 		if old != nil {
 			c.stats.Reconnects++
+			c.doubtTables(s)
 			c.events.add(Event{Kind: Reconnected})
 			s.Events = s.Since(old.Replica)
 		}

@@ -47,6 +47,7 @@ type session struct {
 	syncer *Syncer
 
 	poll, loadZones, loadAssets chan struct{}
+	loadTables                  chan struct{}
 	loadErr                     error
 	assetsOf                    string // the map whose assets were last asked for,
 	assetsAt                    uint64 // at this revision
@@ -80,6 +81,7 @@ func (c *Conn) dial(ctx context.Context, resume uint32) (*session, error) {
 	s := &session{
 		id: entry.Session, syncer: NewSyncer(c.options.Cache, realmURL, c.client.HTTP),
 		poll: make(chan struct{}, 1), loadZones: make(chan struct{}, 1), loadAssets: make(chan struct{}, 1),
+		loadTables: make(chan struct{}, 1),
 	}
 	if s.Sealed, err = replica.NewSealed(c.now(), entry); err != nil {
 		return nil, err
@@ -162,6 +164,7 @@ func (c *Conn) play(ctx context.Context, s *session) {
 	helpers.Go(func() { c.read(s) })
 	helpers.Go(func() { c.keepLoading(ctx, s, s.loadZones, c.loadZones) })
 	helpers.Go(func() { c.keepLoading(ctx, s, s.loadAssets, c.loadAssets) })
+	helpers.Go(func() { c.keepLoading(ctx, s, s.loadTables, c.loadTables) })
 
 	send := func(datagram []byte) {
 		c.stats.BytesSent += uint64(len(datagram))

@@ -26,7 +26,7 @@ var loaders = map[string]esbuild.Loader{
 // bundle joins a module and all that it imports from the folder, in some format.
 // It leaves alone the imports that start with "everacre/".
 func bundle(entry string, read func(file string) ([]byte, error), options esbuild.BuildOptions) ([]byte, []content.Problem) {
-	files := &sources{read: read, texts: map[string]string{}}
+	files := &sources{read: read, texts: map[string]string{}, public: options.Format == esbuild.FormatESModule}
 	options.EntryPoints, options.Bundle, options.Outfile = []string{entry}, true, "bundle.js"
 	options.Plugins = []esbuild.Plugin{{Name: "folder", Setup: func(build esbuild.PluginBuild) {
 		build.OnResolve(esbuild.OnResolveOptions{Filter: "."}, files.resolve)
@@ -61,9 +61,10 @@ func fileOf(urlPath string) string {
 
 // sources are the files that one build has read. esbuild calls from many goroutines.
 type sources struct {
-	mu    sync.Mutex
-	read  func(file string) ([]byte, error)
-	texts map[string]string
+	mu     sync.Mutex
+	read   func(file string) ([]byte, error)
+	texts  map[string]string
+	public bool // whether the bundle is for a page
 }
 
 func (s *sources) resolve(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
@@ -72,6 +73,8 @@ func (s *sources) resolve(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, 
 	switch relative := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../"); {
 	case args.Kind == esbuild.ResolveEntryPoint:
 		file = strings.TrimPrefix(written, "./")
+	case written == serverModule && s.public:
+		return esbuild.OnResolveResult{}, fmt.Errorf("players download the client module, so no file that it imports may use %q", written)
 	case strings.HasPrefix(written, "everacre/"):
 		return esbuild.OnResolveResult{Path: written, External: true}, nil
 	case !relative || !fs.ValidPath(file):

@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "write everacre.d.ts afresh")
 
 // serversOwn are the names of package world that no hook uses.
 var serversOwn = strings.Fields(`World New Join Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
-	Renaming Survey NewSurvey TableData`)
+	Renaming Survey NewSurvey TableData CheckTable WithTables SharesTable`)
 
 // otherwiseKnown are those that scripts have in another form: a number, a word or an error's text.
 var otherwiseKnown = strings.Fields(`ID Visibility Server Owner Everyone Members AnyComponent Point ErrNoMap ErrNameTaken`)

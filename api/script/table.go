@@ -29,6 +29,12 @@ func (tables tablesOf) open(name string) (table[bridge.JSON], error) {
 // Name returns the table's name.
 func (t table[T]) Name() string { return t.data.Name }
 
+// Share lets anyone download all but the columns that start with _, and returns the table.
+func (t table[T]) Share(game *world.Game) table[T] {
+	world.NewTable[struct{}](t.data.Name).Share(game)
+	return t
+}
+
 // Get returns a copy of the row with a key, which is text or a number.
 func (t table[T]) Get(key bridge.Key) (T, bool) {
 	row, ok := t.data.Rows[string(key)]

@@ -25,22 +25,28 @@ func (c *checkCommand) Run(ctx context.Context, out *output) error {
 	if err != nil {
 		return err
 	}
+	game, err := checkGame(c.Dir, found, out)
+	if err != nil {
+		return err
+	}
 	problems := found.Problems
 	errors := content.CountErrors(problems)
 	warnings := len(problems) - errors
 	if c.JSON {
 		result := findingsAsJSON(found)
 		result["maps"], result["errors"], result["warnings"] = maps, errors, warnings
+		result["script"], result["client"], result["tables"] = game.Script.File, game.Client.File, rowsByTable(game)
 		err = out.JSON(result)
 	} else {
 		for _, p := range problems {
 			fmt.Fprintln(out.Stdout, p.Error())
 		}
 		printFindings(out.Stderr, found)
+		printGame(out.Stderr, game)
 	}
 	summary := fmt.Sprintf("%s ready, %s, %s", counted(maps, "map"), counted(errors, "error"), counted(warnings, "warning"))
 	if errors > 0 {
-		return fmt.Errorf("%s; a map with an error is not published, and players keep its last good version", summary)
+		return fmt.Errorf("%s; a file with an error is not published, and players keep its last good version", summary)
 	}
 	fmt.Fprintln(out.Stderr, summary)
 	return err

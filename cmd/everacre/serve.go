@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api"
+	"github.com/everacre/everacre/api/script"
 	"github.com/everacre/everacre/world"
 )
 
@@ -73,13 +74,20 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	if config.Crowd = c.Crowd; c.Crowd == 0 {
 		config.Crowd = -1
 	}
-	config.Game = &world.Game{}
-	world.Chat.Handle(config.Game, world.Say)
-	config.Game.Define("npc", world.Wander(4, 1.5))
+	config.Game, config.Scripts = stockGame(), script.Engine{}
 	server, err := start(ctx, config, api.New)
 	if server == nil {
 		return err
 	}
 	fmt.Fprintf(out.Stdout, "Play:    %s/\nConsole: %[1]s/console\n", server.URL())
 	return server.Run(ctx)
+}
+
+// stockGame has chat and wandering NPCs, unless a script defines its own.
+func stockGame() *world.Game {
+	game := &world.Game{}
+	world.Chat.Handle(game, world.Say)
+	game.Define("npc", world.Wander(4, 1.5))
+	game.GiveWay()
+	return game
 }

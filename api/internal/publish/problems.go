@@ -2,15 +2,19 @@ package publish
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/everacre/everacre/content"
 )
 
-// Problems returns the folder's present problems. Nobody writes to them.
-func (p *Publisher) Problems() []content.Problem { return *p.problems.Load() }
+// Problems returns the folder's present problems, and then the mistakes of the
+// script that is being played. Nobody writes to them.
+func (p *Publisher) Problems() []content.Problem {
+	return append(slices.Clip(*p.problems.Load()), p.game.Load().output.problems()...)
+}
 
-// ContentErrors counts the problems that keep a map from being published.
-func (p *Publisher) ContentErrors() int { return content.CountErrors(p.Problems()) }
+// ContentErrors counts the problems that keep a file from being published.
+func (p *Publisher) ContentErrors() int { return content.CountErrors(*p.problems.Load()) }
 
 // maxLoggedWarnings keeps a large old folder from burying its errors.
 const maxLoggedWarnings = 10
@@ -40,9 +44,14 @@ func (p sink) Report(problems []content.Problem) {
 	if warnings > maxLoggedWarnings {
 		p.log.Warn("more content warnings; everacre check lists them all", "count", warnings-maxLoggedWarnings)
 	}
-	errors := content.CountErrors(problems)
-	if errors == 0 && content.CountErrors(before) > 0 {
+	if content.CountErrors(problems) == 0 && content.CountErrors(before) > 0 {
 		p.log.Info("the content has no errors now")
 	}
+	p.announceProblems()
+}
+
+func (p *Publisher) announceProblems() {
+	problems := p.Problems()
+	errors := content.CountErrors(problems)
 	p.events.send("problems", problemsEvent{errors, len(problems) - errors})
 }

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/internal/memo"
+	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/store"
@@ -34,11 +35,16 @@ type Options struct {
 	History int          // revisions kept of each map; 0 is DefaultHistory
 	Log     *slog.Logger // nil discards
 
+	Game   *world.Game    // the program's own, which the folder's joins; may be nil
+	Engine content.Engine // may be nil
+
 	// These tell the world, one call at a time. A change that only the
 	// server sees comes with the same revision as before. Any may be nil.
 	Set      func(*world.MapData)
 	Withdraw func(name string)
 	Rename   func(world.Renaming, []*world.MapData)
+	Play     func(*world.Game)
+	Tell     func([]wire.Published) // for players
 }
 
 // Publisher keeps the database up with a content folder.
@@ -53,7 +59,10 @@ type Publisher struct {
 	started bool
 	running context.Context // once it ends, nothing more is written
 	behind  map[string]bool // maps that are newer in the database than in served
+	drafts  drafts
 
+	game     atomic.Pointer[game]
+	console  console
 	served   servedMaps
 	problems atomic.Pointer[[]content.Problem]
 	events   broadcaster
@@ -95,7 +104,7 @@ func newPublisher(options Options) (*Publisher, error) {
 		mapDiffs: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
 	}
 	p.problems.Store(&[]content.Problem{})
-	return p, nil
+	return p, p.readStoredGame()
 }
 
 // start serves what the first scan left in the database. So the world gets each
@@ -103,6 +112,9 @@ func newPublisher(options Options) (*Publisher, error) {
 func (p *Publisher) start() error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
+	if err := p.startGame(); err != nil {
+		return err
+	}
 	p.started = true
 	states, err := p.store.Maps()
 	for i := 0; i < len(states) && err == nil; i++ {

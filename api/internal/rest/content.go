@@ -44,6 +44,7 @@ func (s *Server) MountContent(publisher *publish.Publisher, giveWay func()) {
 	s.echo.GET("/v1/admin/history", s.admin(r.history))
 	s.echo.GET("/v1/admin/maps/:map/revisions/:revision", s.admin(r.changedCells))
 	s.echo.POST("/v1/admin/maps/:map/rollback", s.admin(r.rollback))
+	r.mountGame(download)
 }
 
 // withMap calls use with a served map, or answers 404.

@@ -41,6 +41,10 @@ func sendPrivate(c echo.Context, v any) error {
 }
 
 func (r *contentRoutes) rollback(c echo.Context) error {
+	return r.rollBackWith(c, func(revision uint64) (uint64, error) { return r.publisher.Rollback(param(c, "map"), revision) })
+}
+
+func (r *contentRoutes) rollBackWith(c echo.Context, publish func(revision uint64) (uint64, error)) error {
 	var request struct {
 		Revision uint64 `json:"revision"`
 	}
@@ -56,7 +60,7 @@ func (r *contentRoutes) rollback(c echo.Context) error {
 			return err
 		}
 	}
-	revision, err := r.publisher.Rollback(param(c, "map"), request.Revision)
+	revision, err := publish(request.Revision)
 	if err != nil {
 		return notFoundIfMissing(err)
 	}

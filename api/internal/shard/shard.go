@@ -42,7 +42,8 @@ type Shard struct {
 	// revealing holds the seats that are owed entities, and may hold others.
 	revealing []Seat
 
-	scratch []byte
+	announced []byte // for every seat
+	scratch   []byte
 }
 
 // New returns a shard for a world that has been loaded. NextID is the one that is
@@ -111,6 +112,7 @@ func (s *Shard) publish(t *feed.Tick) {
 	s.revealAll()
 	s.showHidden()
 	s.tellGroups(t)
+	s.tellAnnounced()
 }
 
 // callGap is the least time between two steps, which leaves room for calls however

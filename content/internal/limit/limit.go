@@ -24,5 +24,10 @@ const (
 	Objects     = 200_000
 	ObjectBytes = 64 << 20 // text in a map's objects, with templates expanded
 	Zones       = 1 << 18
-	Problems    = 100 // reported for one file
+	ScriptBytes = 16 << 20 // each file of a script or a client module
+	TableBytes  = 16 << 20
+	TableRows   = 200_000
+	TableCells  = 2_000_000
+	TableJSON   = 64 << 20 // a table's rows, in which each cell repeats its column's name
+	Problems    = 100      // reported for one file
 )

@@ -19,6 +19,7 @@ type Settings struct {
 	ZoneSize int32
 	Start    Start
 	Renamed  Renamed
+	Game     Game
 
 	CollisionLayers     Names // layers whose tiles and objects block
 	CollisionMarkers    Names // those of them that are not drawn
@@ -118,7 +119,8 @@ func (s *Settings) read(f yamltree.Fields, root *yamltree.Node) {
 		f.Error(root.Place, "give the map another name", "this file holds a map, but its name is kept for the world's settings")
 		return
 	}
-	f.Mapping(root, "start", "zone_size", "collision", "warp", "open_edges", "spawn", "renamed")
+	f.Mapping(root, "start", "zone_size", "collision", "warp", "open_edges", "spawn", "renamed", "script", "client", "tables")
+	s.Game = readGame(f, root)
 	s.Renamed = readRenamed(f, root.Get("renamed"))
 	s.ZoneSize = f.Whole(root.Get("zone_size"), s.ZoneSize, 4, patch.MaxZoneSize)
 	names := func(n *yamltree.Node, into *Names) {

@@ -238,6 +238,11 @@ declare module "everacre/server" {
      * after the first five, in all channels together.
      */
     checkChat(from: Entity, text: string): ChatLine;
+    /**
+     * clearEdits returns a rectangle to the builders' map, and counts the cells that had an
+     * edit. The rectangle may reach outside the map.
+     */
+    clearEdits(mapName: string, cells?: Partial<Rect>): number;
     /** closeInstance ends an instance now, and sends back what came into it. */
     closeInstance(name: string): void;
     /**
@@ -250,11 +255,17 @@ declare module "everacre/server" {
     createCharacterWith(account: string, name: string, options?: any): Entity;
     /** entity returns the entity with an id, or undefined. It finds offline characters too. */
     entity(id: number): Entity | undefined;
+    /** fillSolid is SetSolid for a rectangle. */
+    fillSolid(mapName: string, cells: Partial<Rect>, solid: boolean): void;
+    /** fillTiles is SetTile for a rectangle. */
+    fillTiles(mapName: string, cells: Partial<Rect>, layer: string, tile?: Partial<Tile>): void;
     /**
      * listen makes an unseen, transient entity at a place, with a behaviour of its
      * own that never sleeps. Remove it to stop listening.
      */
     listen(at: Place, b?: Partial<Behavior>): Entity;
+    /** map describes a published map or an open instance. */
+    map(name: string): MapInfo | undefined;
     /** maps returns the names of the published maps, in order. */
     maps(): Array<string>;
     /** members returns a group's characters, online or not, oldest first. */
@@ -305,6 +316,16 @@ declare module "everacre/server" {
      * or not, oldest first. It compares as Character does, and reads every name.
      */
     searchNames(text: string): Array<number>;
+    /**
+     * setSolid makes a cell a wall or free, whatever its tiles say, until a tile that blocks
+     * is put there. Setting what the tiles say removes the edit.
+     */
+    setSolid(at: Place, solid: boolean): void;
+    /**
+     * setTile changes the tile at a place, for all players and for good. The cell then
+     * blocks as it would in the builder's file. Setting the builder's tile removes the edit.
+     */
+    setTile(at: Place, layer: string, tile?: Partial<Tile>): void;
     /** solid reports whether a place is in a wall or outside its map. */
     solid(at: Place): boolean;
     /**
@@ -317,6 +338,13 @@ declare module "everacre/server" {
      * characters begin.
      */
     start(mapName: string): Place | undefined;
+    /** tile returns the tile at a place as played. Outside the map there is none. */
+    tile(at: Place, layer: string): Tile;
+    /**
+     * tileProps returns the properties that a map's tileset gives a tile, the server's own
+     * among them. They must not be changed.
+     */
+    tileProps(mapName: string, tile?: Partial<Tile>): Record<string, any>;
   }
 
   /**
@@ -516,6 +544,8 @@ declare module "everacre/server" {
     name(): string;
     /** rows returns copies of all rows, in the order of the file. */
     rows(): Array<T>;
+    /** share lets anyone download all but the columns that start with _, and returns the table. */
+    share(): Table<T>;
   }
 
   /**
@@ -578,6 +608,11 @@ declare module "everacre/server" {
     sight: number;
     onSee?: (tx: Tx, entity: Entity, other: Entity) => void;
     onLose?: (tx: Tx, entity: Entity, other: Entity) => void;
+    /**
+     * Sees names the kinds that OnSee and OnLose are for, such as PlayerKind.
+     * Others then cost it nothing. With none, it sees all.
+     */
+    sees: Array<string>;
   }
 
   /** Entity is an object that a builder placed on a map. */
@@ -613,6 +648,35 @@ declare module "everacre/server" {
      * are undefined, bool, float64, string, []any or map[string]any.
      */
     look: Record<string, any>;
+    props: Record<string, any>;
+  }
+
+  /** Rect is a rectangle of whole tiles or pixels. */
+  export interface Rect {
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+  }
+
+  /**
+   * Tile names a tile by Tileset and Index, or else by Class, which Tileset may narrow.
+   * The zero Tile is an empty cell. One that is read has all three.
+   */
+  export interface Tile {
+    tileset: string;
+    index: number;
+    class: string;
+    flip: number;
+  }
+
+  /** MapInfo describes a map or an instance. */
+  export interface MapInfo {
+    bounds: Rect;
+    /** those of tiles, from the bottom up */
+    layers: Array<string>;
+    tilesets: Array<string>;
+    /** they must not be changed */
     props: Record<string, any>;
   }
 

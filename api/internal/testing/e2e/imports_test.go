@@ -101,3 +101,11 @@ func TestSDKLinksNoServerLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoGameLinksNoScriptEngine(t *testing.T) {
+	isEngine := func(dep string) bool { return strings.Contains(dep, "goja") || strings.Contains(dep, "esbuild") }
+	deps := list(t, "Deps")
+	if len(deps["api"]) == 0 || slices.ContainsFunc(deps["api"], isEngine) || !slices.ContainsFunc(deps["api/script"], isEngine) {
+		t.Errorf("only api/script may link goja and esbuild, and api links %q", deps["api"])
+	}
+}
