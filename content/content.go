@@ -19,6 +19,9 @@ type Map struct {
 	Assets map[patch.Hash]Asset        // all that Layout refers to, directly or not
 	Rules  world.Rules
 
+	// ServerAssets are those that only Rules refers to, which players may not download.
+	ServerAssets map[patch.Hash]Asset
+
 	// Fingerprint changes when the bytes of a file that the map was read from
 	// change, and at no other time.
 	Fingerprint patch.Hash

@@ -229,6 +229,10 @@ func (l *library) send(k *known) {
 	for hash, asset := range e.result.Assets {
 		m.Assets[hash] = Asset(asset)
 	}
+	m.ServerAssets = make(map[patch.Hash]Asset, len(e.result.ServerAssets))
+	for hash, asset := range e.result.ServerAssets {
+		m.ServerAssets[hash] = Asset(asset)
+	}
 	m.Rules.Warps, m.Rules.Neighbours = slices.Clone(k.links.Warps), slices.Clone(k.links.Neighbours)
 	e.result, k.ground = nil, newGround(m, e.summary)
 	id := l.identityOf(e)

@@ -33,6 +33,7 @@ type MapState struct {
 type mapRecord struct {
 	MapState
 	Identity string `json:"identity,omitempty"`
+	Roster   string `json:"roster,omitempty"`
 }
 
 // Snapshot is one revision of a map, without the zones' content.
@@ -42,6 +43,7 @@ type Snapshot struct {
 	Layout   []byte                      // canonical
 	Zones    map[patch.Coord]patch.Stamp // with those that have been emptied
 	Rules    world.Rules
+	Roster   string // of the map's last Draft, whatever the revision
 }
 
 // Index names what a client holds of the revision.
@@ -142,7 +144,7 @@ func (m *mapTx) snapshot(revision uint64) (*Snapshot, error) {
 	if err != nil {
 		return nil, damagedIf(err)
 	}
-	s := &Snapshot{Name: m.Name, Revision: revision, Layout: bytes.Clone(m.part(revision, partLayout)), Zones: newest.Zones}
+	s := &Snapshot{Name: m.Name, Revision: revision, Layout: bytes.Clone(m.part(revision, partLayout)), Zones: newest.Zones, Roster: m.Roster}
 	for _, later := range slices.Backward(m.keptAfter(revision)) {
 		changed, err := m.changed(later)
 		if err != nil {

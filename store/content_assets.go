@@ -15,9 +15,21 @@ import (
 
 // Asset returns an image or a tileset definition that a kept revision uses.
 func (s *Store) Asset(hash patch.Hash) (mediaType string, data []byte, err error) {
+	return s.asset(hash, hash)
+}
+
+// ServerAsset returns one of a kept revision's ServerAssets, which Asset does not.
+func (s *Store) ServerAsset(hash patch.Hash) (mediaType string, data []byte, err error) {
+	return s.asset(serverKey(hash), hash)
+}
+
+// serverKey stands for an asset's hash in the database, if players may not have it.
+func serverKey(hash patch.Hash) patch.Hash { return patch.Sum(append([]byte("server"), hash[:]...)) }
+
+func (s *Store) asset(key, hash patch.Hash) (mediaType string, data []byte, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		kind, rest, found := bytes.Cut(assetRecord(tx, hash), []byte{0})
-		if !found {
+		kind, rest, found := bytes.Cut(assetRecord(tx, key), []byte{0})
+		if !found || patch.Sum(rest) != hash && serverKey(patch.Sum(rest)) == hash {
 			return fmt.Errorf("asset %s was %w", hash, ErrNotFound)
 		}
 		if patch.Sum(rest) != hash {
@@ -75,23 +87,33 @@ func (s *Store) KeepImageNotes(notes []byte) error {
 	})
 }
 
-// readNewAssets returns the records of the draft's assets that tx lacks.
-func readNewAssets(tx *bolt.Tx, d *Draft) (map[patch.Hash][]byte, error) {
-	records := map[patch.Hash][]byte{}
-	for _, hash := range d.Assets {
-		if tx.Bucket(assetsBucket).Get(taggedKey('n', hash)) != nil {
+// readNewAssets returns the keys of the draft's assets, and the records that tx lacks.
+func readNewAssets(tx *bolt.Tx, d *Draft) (keys []patch.Hash, records map[patch.Hash][]byte, err error) {
+	records = map[patch.Hash][]byte{}
+	for i, hash := range slices.Concat(d.Assets, d.ServerAssets) {
+		key, otherKey := hash, serverKey(hash)
+		if i >= len(d.Assets) {
+			key, otherKey = otherKey, key
+		}
+		keys = append(keys, key)
+		if tx.Bucket(assetsBucket).Get(taggedKey('n', key)) != nil {
+			continue
+		}
+		// The file may be damaged by now, and this its last good version.
+		if record := assetRecord(tx, otherKey); record != nil {
+			records[key] = bytes.Clone(record)
 			continue
 		}
 		mediaType, data, err := d.ReadAsset(hash)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if patch.Sum(data) != hash {
-			return nil, fmt.Errorf("asset %s changed while it was read", hash)
+			return nil, nil, fmt.Errorf("asset %s changed while it was read", hash)
 		}
-		records[hash] = slices.Concat([]byte(mediaType), []byte{0}, data)
+		records[key] = slices.Concat([]byte(mediaType), []byte{0}, data)
 	}
-	return records, nil
+	return keys, records, nil
 }
 
 func joinHashes(hashes []patch.Hash) (list []byte) {

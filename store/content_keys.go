@@ -40,7 +40,7 @@ const (
 	partLayout    = 'l' // canonical bytes
 	partRules     = 'r' // world.Rules as JSON
 	partRenamings = 'n' // how many came before those rules (8); absent for none
-	partAssets    = 'a' // hashes, end to end
+	partAssets    = 'a' // hashes, end to end; serverKey gives those of the server's own
 )
 
 const hashSize = len(patch.Hash{})

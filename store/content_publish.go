@@ -29,27 +29,33 @@ type Draft struct {
 
 	// Identity is kept for whoever reads the files, to know the map again by.
 	Identity string
+	// Roster is kept likewise, to number its layers and tilesets by.
+	Roster string
 	// Unedited says that the map's own file is as it was, whatever the Fingerprint.
 	Unedited bool
 
-	// Assets are all that the layout refers to. ReadAsset is called for new ones.
-	Assets    []patch.Hash
-	ReadAsset func(patch.Hash) (mediaType string, data []byte, err error)
+	// Assets are all that the layout refers to, and ServerAssets all that only the
+	// rules do. ReadAsset is called for new ones.
+	Assets       []patch.Hash
+	ServerAssets []patch.Hash
+	ReadAsset    func(patch.Hash) (mediaType string, data []byte, err error)
 }
 
 // A publication is all the writing that a draft calls for. It is worked out
 // before the write starts, so that checkpoints do not wait for it.
 type publication struct {
 	before, after mapRecord
-	rules         []byte // nil if they stay
+
+	// These are set only if the rules are written.
+	rules  []byte
+	uses   []patch.Hash
+	assets map[patch.Hash][]byte // records
 
 	// These are set only for a new revision.
 	summary  *Revision
 	snapshot *Snapshot
 	changed  map[patch.Coord]patch.Stamp
 	zones    map[patch.Coord][]byte // records
-	uses     []patch.Hash
-	assets   map[patch.Hash][]byte // records
 }
 
 // Outcome says what publishing a map did.
@@ -81,7 +87,7 @@ func (s *Store) PublishContext(ctx context.Context, d *Draft, keep int) (Outcome
 		} else if p, err = m.prepare(ctx, d); err != nil {
 			return err
 		} else {
-			p.after.Fingerprint, p.after.Pinned = d.Fingerprint, false
+			p.after.Fingerprint, p.after.Pinned, p.after.Roster = d.Fingerprint, false, d.Roster
 		}
 		p.after.Identity, p.after.Withdrawn = d.Identity, false
 		m.limitHistory(p, keep)
@@ -185,6 +191,8 @@ func (m *mapTx) prepare(ctx context.Context, d *Draft) (*publication, error) {
 		_, renamed, err := m.rules(m.Revision)
 		if !renamed && bytes.Equal(p.rules, m.part(m.Revision, partRules)) {
 			p.rules = nil
+		} else if err == nil {
+			p.uses, p.assets, err = readNewAssets(m.tx, d)
 		}
 		return p, err
 	}
@@ -203,8 +211,7 @@ func (m *mapTx) prepare(ctx context.Context, d *Draft) (*publication, error) {
 			return nil, err
 		}
 	}
-	p.uses = d.Assets
-	p.assets, err = readNewAssets(m.tx, d)
+	p.uses, p.assets, err = readNewAssets(m.tx, d)
 	return p, err
 }
 
@@ -259,6 +266,9 @@ func (m *mapTx) write(p *publication) (err error) {
 		if renamings := m.tx.Bucket(renamingsBucket).Sequence(); renamings > 0 {
 			put(revisionsBucket, m.partKey(revision, partRenamings), numberKey(renamings))
 		}
+		if err == nil {
+			err = m.writeAssets(p)
+		}
 	}
 	if p.summary != nil && err == nil {
 		var summary []byte
@@ -266,10 +276,9 @@ func (m *mapTx) write(p *publication) (err error) {
 		put(revisionsBucket, m.partKey(revision, partSummary), summary)
 		put(revisionsBucket, m.partKey(revision, partChanged), patch.Index{Layout: p.summary.LayoutHash, Zones: p.changed}.Bytes())
 		put(revisionsBucket, m.partKey(revision, partLayout), p.snapshot.Layout)
-		put(revisionsBucket, m.partKey(revision, partAssets), joinHashes(p.uses))
 		put(mapsBucket, taggedKey('i', m.id), patch.Index{Layout: p.summary.LayoutHash, Zones: p.snapshot.Zones}.Bytes())
 		if err == nil {
-			err = m.writeZonesAndAssets(p)
+			err = m.writeZones(p)
 		}
 	}
 	if err != nil || p.after.Oldest <= m.Oldest {
@@ -283,18 +292,27 @@ func (m *mapTx) write(p *publication) (err error) {
 	return err
 }
 
-func (m *mapTx) writeZonesAndAssets(p *publication) error {
+func (m *mapTx) writeZones(p *publication) error {
 	records := make(map[string][]byte, len(p.zones))
 	for at, record := range p.zones {
 		records[string(zoneKey(m.id, at, p.changed[at].Version))] = record
 	}
-	if err := writeInOrder(m.tx.Bucket(zonesBucket), records); err != nil {
-		return err
-	}
+	return writeInOrder(m.tx.Bucket(zonesBucket), records)
+}
+
+// writeAssets gives a revision its assets, in place of any that its earlier rules had.
+func (m *mapTx) writeAssets(p *publication) error {
+	replaced := splitHashes(m.part(p.after.Revision, partAssets))
 	if err := putAssets(m.tx, p.assets); err != nil {
 		return err
 	}
-	return countUses(m.tx, p.uses, 1)
+	if err := countUses(m.tx, p.uses, 1); err != nil {
+		return err
+	}
+	if err := countUses(m.tx, replaced, -1); err != nil {
+		return err
+	}
+	return m.tx.Bucket(revisionsBucket).Put(m.partKey(p.after.Revision, partAssets), joinHashes(p.uses))
 }
 
 // prune deletes the oldest revision, and the versions that the next one replaced.

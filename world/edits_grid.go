@@ -7,21 +7,18 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
-// wholeWall is the collision of a cell that stops everything.
-const wholeWall = 1
-
 // openWall returns the collision that players download for a cell of the builders' map.
-func openWall(data *MapData, x, y int32) uint32 {
+func openWall(data *MapData, x, y int32) patch.Block {
 	zoneX, inX := patch.Locate(x, data.ZoneSize)
 	zoneY, inY := patch.Locate(y, data.ZoneSize)
 	if cells := data.Zones[patch.Coord{X: zoneX, Y: zoneY}].Solid; cells != nil && cells[inY*data.ZoneSize+inX] {
-		return wholeWall
+		return patch.Wall
 	}
 	return 0
 }
 
 // overrideWall sets a cell's collision in one area, which then has a terrain of its own.
-func (w *World) overrideWall(a *area, x, y int32, wall uint32) {
+func (w *World) overrideWall(a *area, x, y int32, wall patch.Block) {
 	if a.grid.Solid(x, y) == (wall != 0) {
 		return
 	}

@@ -169,7 +169,7 @@ func (t *tiling) survey(z *editedZone) feed.SurveyedZone {
 			} else if markOf(base) != e.under && base != tile {
 				add(&s.Hiding, cell)
 			}
-		} else if base, _ := t.baseWall(x, y); base.Open|base.Secret != e.under && base.Open|base.Secret != e.value.Index {
+		} else if base, _ := t.baseWall(x, y); uint32(base.all()) != e.under && uint32(base.all()) != e.value.Index {
 			add(&s.Hiding, cell)
 		}
 	}

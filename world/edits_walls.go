@@ -10,12 +10,12 @@ import (
 // fixedWalls is what a live zone's own bytes do not say of its collision.
 type fixedWalls [feed.ZoneCells]struct {
 	shared Blocking
-	secret uint32
+	secret patch.Block
 }
 
 func (t *tiling) indexWalls() {
 	t.walls = map[patch.Coord]*fixedWalls{}
-	add := func(r patch.Rect, shared Blocking, secret uint32) {
+	add := func(r patch.Rect, shared Blocking, secret patch.Block) {
 		eachCell(intersection(r, t.data.Bounds), func(x, y int32) {
 			at, cell := feed.Locate(x, y)
 			if t.walls[at] == nil {
@@ -29,7 +29,7 @@ func (t *tiling) indexWalls() {
 		add(wall.Rect, wall.Blocking, 0)
 	}
 	for _, wall := range t.data.Rules.Walls {
-		add(wall, Blocking{}, wholeWall)
+		add(wall, Blocking{}, patch.Wall)
 	}
 }
 
@@ -67,7 +67,7 @@ func (t *tiling) basis(at patch.Coord) patch.Hash {
 			return
 		}
 		for _, wall := range t.walls[at] {
-			for _, n := range [...]uint32{wall.shared.Open, wall.shared.Secret, wall.secret} {
+			for _, n := range [...]patch.Block{wall.shared.Open, wall.shared.Secret, wall.secret} {
 				b = binary.AppendUvarint(b, uint64(n))
 			}
 		}
@@ -108,7 +108,14 @@ func (t *tiling) tilesWall(s *sheet, x, y int32) (played, base Blocking) {
 	if now == before {
 		return base, base
 	}
-	return base.without(before).with(shared).with(now), base
+	fixed := base
+	if before.Open != 0 {
+		fixed.Open = shared.Open
+	}
+	if before.Secret != 0 {
+		fixed.Secret = shared.Secret
+	}
+	return fixed.with(now), base
 }
 
 // eachReached visits the cells that a tile blocks.
@@ -135,13 +142,13 @@ func (t *tiling) eachReachedByBase(l *tileLayer, x, y int32, visit func(x, y int
 func (w *World) reblock(a *area, x, y int32) {
 	played, base := w.tilingOf(a.terrain).tilesWall(a.sheet, x, y)
 	if forced, ok := a.sheet.entries(x, y).get(forcedPlane); ok {
-		if forced.Index == played.Open|played.Secret && !w.edits.reblocking {
+		if patch.Block(forced.Index) == played.all() && !w.edits.reblocking {
 			w.write(a, x, y, forcedPlane, patch.Tile{}, 0)
 		} else {
-			played = Blocking{Open: forced.Index}
+			played = Blocking{Open: patch.Block(forced.Index)}
 		}
 	}
-	differing := func(played, base uint32) patch.Tile {
+	differing := func(played, base patch.Block) patch.Tile {
 		if played == base {
 			return patch.Tile{}
 		}
@@ -186,12 +193,12 @@ func (w *World) showWall(a *area, x, y int32) {
 	secret, secretEdited := entries.get(secretPlane)
 	wall, _ := w.tilingOf(a.terrain).baseWall(x, y)
 	if openEdited {
-		wall.Open = open.Index
+		wall.Open = patch.Block(open.Index)
 	}
 	if secretEdited {
-		wall.Secret = secret.Index
+		wall.Secret = patch.Block(secret.Index)
 	}
-	w.overrideWall(a, x, y, wall.Open|wall.Secret)
+	w.overrideWall(a, x, y, wall.all())
 }
 
 // freeWalledIn moves players out of the walls that have come since the last call.

@@ -2,6 +2,3 @@ package world
 
 // Unpacked counts the entities that do not rest.
 func (w *World) Unpacked() int { return len(w.directory.unpacked) }
-
-// WholeWall is the collision of a cell that stops everything.
-const WholeWall = wholeWall

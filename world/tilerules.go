@@ -15,17 +15,15 @@ type TileRules struct {
 
 // Blocking is the collision that players download, and that which they do not.
 type Blocking struct {
-	Open   uint32 `json:"open,omitempty"`
-	Secret uint32 `json:"secret,omitempty"`
+	Open   patch.Block `json:"open,omitempty"`
+	Secret patch.Block `json:"secret,omitempty"`
 }
 
 func (b Blocking) with(other Blocking) Blocking {
 	return Blocking{b.Open | other.Open, b.Secret | other.Secret}
 }
 
-func (b Blocking) without(other Blocking) Blocking {
-	return Blocking{b.Open &^ other.Open, b.Secret &^ other.Secret}
-}
+func (b Blocking) all() patch.Block { return b.Open | b.Secret }
 
 // SharedWall is what stays of some cells' collision when their tiles are gone.
 type SharedWall struct {
@@ -50,6 +48,8 @@ type ListedTileset struct {
 	patch.TilesetRef
 	// Rules is the hash of its TilesetRules as JSON.
 	Rules patch.Hash `json:"rules"`
+	// Look is the same for a tileset that was only renamed.
+	Look string `json:"look,omitempty"`
 	// Spare marks one that the layout leaves out. Players get it once an edit uses it.
 	Spare bool `json:"spare,omitempty"`
 }
@@ -80,5 +80,5 @@ type TileRule struct {
 // ShapedCell is a cell that a tile's shapes block, counted from the tile's own.
 type ShapedCell struct {
 	patch.Coord
-	Open uint32 `json:"open"`
+	Open patch.Block `json:"open"`
 }

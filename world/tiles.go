@@ -99,23 +99,23 @@ func (tx *Tx) SetSolid(at Place, solid bool) { tx.FillSolid(at.Map, tx.cellAt(at
 
 // FillSolid is SetSolid for a rectangle.
 func (tx *Tx) FillSolid(mapName string, cells patch.Rect, solid bool) {
-	var wall uint32
+	var wall patch.Block
 	if solid {
-		wall = wholeWall
+		wall = patch.Wall
 	}
 	tx.force(mapName, cells, wall)
 }
 
-func (tx *Tx) force(mapName string, cells patch.Rect, wall uint32) {
+func (tx *Tx) force(mapName string, cells patch.Rect, wall patch.Block) {
 	a, t := tx.tiled(mapName)
 	tx.beginFill(a, cells)
 	eachCell(cells, func(x, y int32) {
 		played, base := t.tilesWall(a.sheet, x, y)
 		forced := feed.Blocked(wall)
-		if wall == played.Open|played.Secret {
+		if wall == played.all() {
 			forced = patch.Tile{}
 		}
-		if tx.w.write(a, x, y, forcedPlane, forced, base.Open|base.Secret) {
+		if tx.w.write(a, x, y, forcedPlane, forced, uint32(base.all())) {
 			tx.w.reblock(a, x, y)
 		}
 	})

@@ -82,12 +82,12 @@ func (f *farm) publish() *world.MapData {
 	layout, size := f.layout, f.layout.ZoneSize
 	m := &world.MapData{Name: "farm", Revision: f.revision, ZoneSize: size, Bounds: layout.Bounds, Layout: &layout, Zones: map[patch.Coord]world.ZoneData{}}
 	m.Rules.Start = patch.Point{X: 10.5, Y: 10.5}
-	wall := world.Blocking{Open: world.WholeWall}
+	wall := world.Blocking{Open: patch.Wall}
 	land, _ := json.Marshal(world.TilesetRules{Count: 8, Tiles: []world.TileRule{
 		{Index: 0, Class: "grass"},
 		{Index: 2, Class: "rock", Blocks: wall, Props: map[string]any{"_ore": 3}},
-		{Index: 3, Class: "oak", Shapes: [][]world.ShapedCell{{{Coord: patch.Coord{X: 1}, Open: world.WholeWall}}}},
-		{Index: 4, Class: "trap", Blocks: world.Blocking{Secret: world.WholeWall}},
+		{Index: 3, Class: "oak", Shapes: [][]world.ShapedCell{{{Coord: patch.Coord{X: 1}, Open: patch.Wall}}}},
+		{Index: 4, Class: "trap", Blocks: world.Blocking{Secret: patch.Wall}},
 	}})
 	m.TilesetRules = map[patch.Hash][]byte{patch.Sum(land): land}
 	m.Rules.Tiles.Tilesets = []world.ListedTileset{{TilesetRef: layout.Tilesets[0], Rules: patch.Sum(land)}}

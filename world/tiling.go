@@ -249,6 +249,7 @@ func (t *tiling) blocks(l *tileLayer, tile patch.Tile, offset patch.Coord) (b Bl
 		if !rule.Free && !slices.Contains(l.Free, patch.Tile{Tileset: tile.Tileset, Index: tile.Index}) {
 			b = b.with(l.Blocks)
 		}
+		b.Secret &^= b.Open
 	}
 	if len(rule.Shapes) > 0 {
 		for _, cell := range rule.Shapes[int(tile.Flip)%len(rule.Shapes)] {

@@ -24,7 +24,7 @@ var (
 )
 
 // Blocked returns the value of an Edit in CollisionLayer.
-func Blocked(blocked uint32) patch.Tile { return patch.Tile{Tileset: 1, Index: blocked} }
+func Blocked(b patch.Block) patch.Tile { return patch.Tile{Tileset: 1, Index: uint32(b)} }
 
 // Edit is what a cell of one layer shows instead of the builders' map.
 type Edit struct {

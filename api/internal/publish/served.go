@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/everacre/everacre/api/internal/memo"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
@@ -37,6 +38,32 @@ func (m *Map) Stamp(at patch.Coord) patch.Stamp {
 type servedMaps struct {
 	mu     sync.RWMutex
 	byName map[string]*Map
+
+	rules *memo.Cache[patch.Hash, []byte] // only the writer uses it
+}
+
+// rulesCacheBytes bounds the tilesets' rules that are kept for maps to share.
+const rulesCacheBytes = 64 << 20
+
+// tilesetRules reads the rules of a map's tilesets.
+func (s *servedMaps) tilesetRules(db *store.Store, m *world.MapData) (map[patch.Hash][]byte, error) {
+	if s.rules == nil {
+		s.rules = memo.New[patch.Hash](rulesCacheBytes, func(data []byte) int { return cap(data) })
+	}
+	rules := map[patch.Hash][]byte{}
+	for _, listed := range m.Tilesets() {
+		data, err := s.rules.Get(listed.Rules, func() (data []byte, err error) {
+			if _, data, err = db.ServerAsset(listed.Rules); isNotFound(err) {
+				_, data, err = db.Asset(listed.Rules)
+			}
+			return data, err
+		})
+		if err != nil && !isNotFound(err) {
+			return nil, err
+		}
+		rules[listed.Rules] = data
+	}
+	return rules, nil
 }
 
 func (s *servedMaps) swap(out, in []*Map) {
@@ -110,18 +137,25 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 	}
 	m.data = &world.MapData{
 		Name: name, Revision: m.Revision, Oldest: max(history.Oldest, 1), ZoneSize: m.Layout.ZoneSize, Bounds: m.Layout.Bounds, Rules: snapshot.Rules,
-		Zones: make(map[patch.Coord]world.ZoneData, len(snapshot.Zones)),
+		Zones: make(map[patch.Coord]world.ZoneData, len(snapshot.Zones)), Layout: m.Layout,
+	}
+	if m.data.TilesetRules, err = p.served.tilesetRules(p.store, m.data); err != nil {
+		return nil, err
 	}
 	for at, stamp := range snapshot.Zones {
 		if old != nil && old.Stamp(at) == stamp {
 			m.data.Zones[at] = old.data.Zones[at]
 			continue
 		}
-		zone, err := readZone(p.store, name, at, stamp)
+		data, err := zoneBytes(p.store, name, at, stamp)
 		if err != nil {
 			return nil, err
 		}
-		m.data.Zones[at] = world.ZoneData{Version: stamp.Version, Hash: stamp.Hash, Solid: zone.Solid}
+		zone, err := patch.DecodeZone(data)
+		if err != nil {
+			return nil, err
+		}
+		m.data.Zones[at] = world.ZoneData{Version: stamp.Version, Hash: stamp.Hash, Bytes: data, Solid: zone.Solid}
 	}
 	return m, nil
 }

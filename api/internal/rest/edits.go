@@ -2,6 +2,7 @@ package rest
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -12,6 +13,7 @@ import (
 	"github.com/everacre/everacre/api/internal/static"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/feed"
 )
@@ -228,4 +230,21 @@ func (r editRoutes) survey(c echo.Context) error {
 		return err
 	}
 	return sendPrivate(c, map[string]any{"tilesets": append([]patch.TilesetRef{}, survey.Tilesets...), "zones": zones, "more": survey.More})
+}
+
+// spareAsset returns a part of a tileset that no layout lists, once an edit has used that.
+func (r *contentRoutes) spareAsset(hash patch.Hash) (mediaType string, data []byte, err error) {
+	hidden := fmt.Errorf("asset %s was %w", hash, store.ErrNotFound)
+	if r.server.realm == nil {
+		return "", nil, hidden
+	}
+	if mediaType, data, err = r.publisher.Store().ServerAsset(hash); err != nil {
+		return "", nil, err
+	}
+	return mediaType, data, r.server.realm.Realm.Read(func(w *world.World) error {
+		if !w.Reveals(hash) {
+			return hidden
+		}
+		return nil
+	})
 }

@@ -60,7 +60,7 @@ func ReadEdits(body []byte) (zone patch.Coord, changes feed.EditList, err error)
 		if head%2 == 1 {
 			e.Layer, e.Value = r.layerAndTile()
 		} else if collision := r.UpTo(math.MaxUint32 + 1); collision > 0 {
-			e.Value = feed.Blocked(uint32(collision - 1))
+			e.Value = feed.Blocked(patch.Block(collision - 1))
 		}
 		if len(changes) > 0 && e.Cell == last.Cell && e.Layer <= last.Layer {
 			r.Fail()

@@ -23,6 +23,8 @@ type Result struct {
 	Rules   world.Rules
 	Summary *link.Summary
 	Cells   int // held by Zones
+
+	ServerAssets map[patch.Hash]Asset // those that only Rules refers to
 }
 
 // An Asset is an image or a tileset definition.
@@ -50,6 +52,7 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 	c := &cutter{List: problems, m: m, s: s, solid: newGrid(), secret: newGrid(), footprints: map[footprintKey]*footprint{}}
 	c.Layout, c.Zones, c.Assets = m.Layout, map[patch.Coord]*patch.Zone{}, map[patch.Hash]Asset{}
 	c.Layout.ZoneSize, c.Layout.Props = s.ZoneSize, public(m.Layout.Props)
+	c.ServerAssets = map[patch.Hash]Asset{}
 	c.classify()
 	c.survey()
 	c.warnOfStrayTiles()
@@ -58,11 +61,20 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 	for i, tile := range m.Palette {
 		palette[i] = c.renumber(tile)
 	}
+	c.listTileRules()
+	for _, l := range c.layers {
+		if l.drawn && !c.Failed() {
+			c.blockTiles(l)
+		}
+	}
+	c.watchSharedWalls()
 	for _, l := range c.layers {
 		if c.Failed() {
 			return nil
 		}
-		c.blockTiles(l)
+		if !l.drawn {
+			c.blockTiles(l)
+		}
 		c.markStartTiles(l)
 		if l.drawn {
 			c.draw(l, palette)
@@ -77,6 +89,7 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 		return nil
 	}
 	c.Rules.Walls = c.secret.rects(s.ZoneSize)
+	c.listSharedWalls()
 	c.start()
 	result := c.Result
 	return &result

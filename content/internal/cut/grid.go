@@ -14,6 +14,8 @@ type grid struct {
 	// The zone that was last added to, which is most often the next one too.
 	last   []bool
 	corner patch.Coord
+
+	shared *grid // if not nil, it gets the cells that are added again
 }
 
 func newGrid() *grid { return &grid{zones: map[patch.Coord][]bool{}} }
@@ -34,7 +36,11 @@ func (c *cutter) block(g *grid, x, y int32) {
 		}
 		g.last, g.corner = g.zones[at], patch.Coord{X: at.X * size, Y: at.Y * size}
 	}
-	g.last[(y-g.corner.Y)*size+x-g.corner.X] = true
+	cell := &g.last[(y-g.corner.Y)*size+x-g.corner.X]
+	if *cell && g.shared != nil {
+		c.block(g.shared, x, y)
+	}
+	*cell = true
 }
 
 func sortedCoords[T any](zones map[patch.Coord]T) []patch.Coord {

@@ -30,31 +30,53 @@ func (c *cutter) listTilesets(needed []bool) {
 
 // define makes an asset of the public part of a tileset.
 func (c *cutter) define(set *model.Tileset) patch.Hash {
+	definition := publicPart(set)
+	c.offer(c.Assets, definition)
+	hash, err := addJSON(c.Assets, definition)
+	if err != nil {
+		c.Error(set.Place, "correct its values", "tileset %q cannot be published: %v", set.Name, err)
+	}
+	return hash
+}
+
+func publicPart(set *model.Tileset) patch.Tileset {
 	def := set.Tileset
 	def.Props, def.Tiles = public(def.Props), nil
-	c.serve(def.Image)
 	for _, info := range set.Tiles {
 		info.Props = public(info.Props)
 		if info.Type != "" || info.Color != "" || info.Image != nil || info.Animation != nil || info.Props != nil {
 			def.Tiles = append(def.Tiles, info)
-			c.serve(info.Image)
 		}
 	}
-	data, err := json.Marshal(def)
-	if err != nil {
-		c.Error(set.Place, "correct its values", "tileset %q cannot be published: %v", set.Name, err)
-	}
-	hash := patch.Sum(data)
-	c.Assets[hash] = Asset{"application/json", func() ([]byte, error) { return data, nil }}
-	return hash
+	return def
 }
 
-func (c *cutter) serve(image *patch.Image) {
-	if image != nil {
-		picture := c.m.Pictures[image.Asset]
-		c.Assets[picture.Hash] = Asset{picture.MediaType, picture.Read}
+func addJSON(assets map[patch.Hash]Asset, v any) (patch.Hash, error) {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return patch.Hash{}, err
 	}
+	hash := patch.Sum(data)
+	assets[hash] = Asset{"application/json", func() ([]byte, error) { return data, nil }}
+	return hash, nil
 }
+
+// offer adds a tileset's images to some assets, and returns their hashes.
+func (c *cutter) offer(assets map[patch.Hash]Asset, def patch.Tileset) (hashes []string) {
+	images := []*patch.Image{def.Image}
+	for _, info := range def.Tiles {
+		images = append(images, info.Image)
+	}
+	for _, image := range images {
+		if image != nil {
+			picture := c.m.Pictures[image.Asset]
+			assets[picture.Hash], hashes = Asset{picture.MediaType, picture.Read}, append(hashes, image.Asset)
+		}
+	}
+	return hashes
+}
+
+func (c *cutter) serve(image *patch.Image) { c.offer(c.Assets, patch.Tileset{Image: image}) }
 
 func (c *cutter) renumber(tile patch.Tile) patch.Tile {
 	if tile.Tileset = c.tilesetIDs[tile.Tileset]; tile.Tileset == 0 {

@@ -153,7 +153,11 @@ func (t *reader) layer(source *layerInstance, value jsontree.Value) {
 			return
 		}
 	}
-	if t.m.AddLayer(&layer) && len(tiles) > 0 {
+	switch {
+	case !t.m.AddLayer(&layer):
+	case len(tiles) > 0:
 		t.tiles(&layer, source, tiles)
+	case source.Tileset != nil && slices.ContainsFunc(t.project.defs.Tilesets, func(d tilesetDef) bool { return d.UID == *source.Tileset }):
+		t.tileset(layer.Place, *source.Tileset) // game code may place its tiles
 	}
 }

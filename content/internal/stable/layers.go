@@ -6,26 +6,14 @@ import (
 	"github.com/everacre/everacre/patch"
 )
 
-func (m *matcher) matchLayers() {
-	fresh, old := m.layout.Layers, m.previous.Layout.Layers
-	alike := func(a, b patch.Layer) bool { return a.Name == b.Name && a.Kind == b.Kind }
-	if !slices.EqualFunc(fresh, old, alike) || repeatsName(fresh) {
+func (m *matcher) matchLayers(fresh, last, gone []Member[patch.LayerID]) {
+	if !slices.EqualFunc(fresh, last, same) || repeatsName(m.layout.Layers) {
 		m.layers.joinBest(m.layerScores())
 	}
-	used := map[patch.LayerID]bool{}
-	for _, match := range []func(a, b patch.Layer) bool{alike, func(a, b patch.Layer) bool { return a.Kind == b.Kind }} {
-		for _, b := range old {
-			used[b.ID] = true
-			for _, a := range fresh {
-				if !m.layers.taken[b.ID] && match(a, b) {
-					m.layers.join(a.ID, b.ID)
-				}
-			}
-		}
-	}
-	for _, a := range fresh {
-		m.layers.invent(a.ID, used)
-	}
+	m.layers.joinAlike(fresh, last, same)
+	m.layers.joinAlike(fresh, gone, same)
+	m.layers.joinAlike(fresh, last, sameSort)
+	m.layers.inventAll(fresh, slices.Concat(last, gone))
 }
 
 func repeatsName(layers []patch.Layer) bool {

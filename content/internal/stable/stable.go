@@ -11,12 +11,14 @@ import (
 	"slices"
 
 	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world"
 )
 
 // A Version is a map's layout, and a way to its zones that returns nil for none.
 type Version struct {
 	Layout *patch.Layout
 	Zone   func(patch.Coord) *patch.Zone
+	Roster Roster
 }
 
 // A pairing takes new ids to old ones.
@@ -73,13 +75,30 @@ type matcher struct {
 	tilesets pairing[patch.TilesetID]
 }
 
-// Follow renumbers a layout, its zones and other entities that refer to it.
-func Follow(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, objects []patch.Entity) {
+// FollowAll renumbers a layout, its zones and its rules, and returns the next Roster. A
+// first version follows one with no Layout.
+func FollowAll(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, rules *world.Rules) Roster {
+	first := previous.Layout == nil
+	previous.Layout = cmp.Or(previous.Layout, &patch.Layout{})
 	m := &matcher{previous, layout, zones, newPairing[patch.LayerID](), newPairing[patch.TilesetID]()}
+	layers, lastLayers := layerMembers(layout.Layers), layerMembers(previous.Layout.Layers)
+	goneLayers := without(previous.Roster.Layers, lastLayers)
+	var tilesets []Member[patch.TilesetID]
+	for _, listed := range rules.Tiles.Tilesets {
+		tilesets = append(tilesets, Member[patch.TilesetID]{listed.ID, listed.Name, listed.Look})
+	}
+	tilesets = append(tilesets, without(tilesetMembers(layout.Tilesets), tilesets)...)
+	allTilesets := append(without(tilesetMembers(previous.Layout.Tilesets), previous.Roster.Tilesets), previous.Roster.Tilesets...)
+
+	m.tilesets.joinAlike(without(tilesets, tilesetMembers(layout.Tilesets)), allTilesets, same)
 	m.pinTilesets()
-	m.matchLayers()
-	m.matchTilesets()
-	m.renumber(objects)
+	m.tilesets.joinAlike(tilesets, without(allTilesets, tilesetMembers(previous.Layout.Tilesets)), same)
+	m.matchLayers(layers, lastLayers, goneLayers)
+	m.matchTilesets(tilesets, allTilesets)
+	if !first {
+		m.renumber(rules)
+	}
+	return Roster{m.layers.enrol(layers, append(lastLayers, goneLayers...)), m.tilesets.enrol(tilesets, allTilesets)}
 }
 
 // compare calls visit with both versions of each zone that both have.
@@ -94,7 +113,7 @@ func (m *matcher) compare(visit func(fresh, old *patch.Zone)) {
 	}
 }
 
-func (m *matcher) renumber(objects []patch.Entity) {
+func (m *matcher) renumber(rules *world.Rules) {
 	same := true
 	highest := 0
 	for fresh := range m.tilesets.old {
@@ -110,7 +129,8 @@ func (m *matcher) renumber(objects []patch.Entity) {
 			list[i].Layer, list[i].Tile.Tileset = m.layers.old[list[i].Layer], oldTileset(list[i].Tile.Tileset)
 		}
 	}
-	entities(objects)
+	entities(rules.Objects)
+	m.renumberRules(&rules.Tiles, tilesets)
 	for _, z := range m.zones {
 		entities(z.Entities)
 		for i, plane := range z.Planes {
@@ -132,4 +152,22 @@ func (m *matcher) renumber(objects []patch.Entity) {
 		m.layout.Tilesets[i].ID = oldTileset(ref.ID)
 	}
 	slices.SortFunc(m.layout.Tilesets, func(a, b patch.TilesetRef) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+func (m *matcher) renumberRules(rules *world.TileRules, tilesets []patch.TilesetID) {
+	for i, l := range rules.Layers {
+		rules.Layers[i].ID = m.layers.old[l.ID]
+		for j, tile := range l.Free {
+			l.Free[j].Tileset = tilesets[tile.Tileset]
+		}
+	}
+	for i, listed := range rules.Tilesets {
+		rules.Tilesets[i].ID = tilesets[listed.ID]
+	}
+	slices.SortFunc(rules.Tilesets, func(a, b world.ListedTileset) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Follow is FollowAll for a map whose only rules are its objects.
+func Follow(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, objects []patch.Entity) {
+	FollowAll(previous, layout, zones, &world.Rules{Objects: objects})
 }

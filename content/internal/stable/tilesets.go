@@ -23,25 +23,34 @@ func (m *matcher) pinTilesets() {
 			m.tilesets.join(ids[0], oldIDs[asset][0])
 		}
 	}
-	if len(fresh) == len(old) && len(m.tilesets.old) == len(old)-1 {
+	if freshLeft, oldLeft := m.unpairedTilesets(); freshLeft == 1 && oldLeft == 1 {
 		m.joinTilesetsByName()
 	}
 }
 
-func (m *matcher) joinTilesetsByName() {
-	for _, b := range m.previous.Layout.Tilesets {
-		for _, a := range m.layout.Tilesets {
-			if a.Name == b.Name {
-				m.tilesets.join(a.ID, b.ID)
-			}
+// unpairedTilesets counts those of both layouts.
+func (m *matcher) unpairedTilesets() (fresh, old int) {
+	for _, ref := range m.layout.Tilesets {
+		if _, paired := m.tilesets.old[ref.ID]; !paired {
+			fresh++
 		}
 	}
+	for _, ref := range m.previous.Layout.Tilesets {
+		if !m.tilesets.taken[ref.ID] {
+			old++
+		}
+	}
+	return fresh, old
 }
 
-// matchTilesets pairs the rest by how many tiles keep their place and index.
-func (m *matcher) matchTilesets() {
-	fresh, old := m.layout.Tilesets, m.previous.Layout.Tilesets
-	if pinned := len(m.tilesets.old); pinned < len(fresh) && pinned < len(old) {
+func (m *matcher) joinTilesetsByName() {
+	m.tilesets.joinAlike(tilesetMembers(m.layout.Tilesets), tilesetMembers(m.previous.Layout.Tilesets), sameName)
+}
+
+// matchTilesets pairs the rest by how many tiles keep their place and index, then
+// by name, and then by their pictures.
+func (m *matcher) matchTilesets(fresh, old []Member[patch.TilesetID]) {
+	if freshLeft, oldLeft := m.unpairedTilesets(); freshLeft > 0 && oldLeft > 0 {
 		scores := map[pair[patch.TilesetID]]float64{}
 		count := func(a, b patch.Tile) {
 			if a.Tileset != 0 && b.Tileset != 0 && a.Index == b.Index {
@@ -52,13 +61,9 @@ func (m *matcher) matchTilesets() {
 		m.tilesets.joinBest(scores)
 	}
 	m.joinTilesetsByName()
-	used := map[patch.TilesetID]bool{}
-	for _, b := range old {
-		used[b.ID] = true
-	}
-	for _, a := range fresh {
-		m.tilesets.invent(a.ID, used)
-	}
+	m.tilesets.joinAlike(fresh, old, sameName)
+	m.tilesets.joinAlike(fresh, old, sameSort)
+	m.tilesets.inventAll(fresh, old)
 }
 
 // eachTilePair visits the tiles that lie at the same place of the same layer.
