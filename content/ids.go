@@ -13,6 +13,6 @@ import (
 func (m *Map) KeepIDsForGood(previous *patch.Layout, zone func(patch.Coord) *patch.Zone, roster string) string {
 	last := stable.Version{Layout: previous, Zone: zone}
 	_ = json.Unmarshal([]byte(roster), &last.Roster) // without one, the last version is all that is known
-	text, _ := json.Marshal(stable.FollowAll(last, &m.Layout, m.Zones, &m.Rules))
+	text, _ := json.Marshal(stable.Follow(last, &m.Layout, m.Zones, &m.Rules))
 	return string(text)
 }

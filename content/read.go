@@ -10,7 +10,6 @@ import (
 
 	"github.com/everacre/everacre/content/internal/folder"
 	"github.com/everacre/everacre/content/internal/problem"
-	"github.com/everacre/everacre/content/internal/stable"
 	"github.com/everacre/everacre/patch"
 )
 
@@ -138,6 +137,6 @@ func (noSuchMap) Unwrap() error   { return fs.ErrNotExist }
 // zone, which returns that version's zone or nil, only when names leave a doubt.
 func (m *Map) KeepIDs(previous *patch.Layout, zone func(patch.Coord) *patch.Zone) {
 	if previous != nil {
-		stable.Follow(stable.Version{Layout: previous, Zone: zone}, &m.Layout, m.Zones, m.Rules.Objects)
+		m.KeepIDsForGood(previous, zone, "")
 	}
 }

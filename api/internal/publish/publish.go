@@ -217,19 +217,24 @@ func (p sink) Withdraw(name string) error {
 func (p sink) KeepImageNotes(notes []byte) error { return p.store.KeepImageNotes(notes) }
 
 func (p *Publisher) publish(m *content.Map) error {
-	if err := p.keepIDs(m); err != nil {
+	roster, err := p.keepIDs(m)
+	if err != nil {
 		return err
 	}
 	draft := &store.Draft{
-		Name: m.Name, Fingerprint: m.Fingerprint, Rules: m.Rules, Identity: m.Identity, Unedited: m.Unedited,
-		Zones:  make(map[patch.Coord][]byte, len(m.Zones)),
-		Assets: slices.Collect(maps.Keys(m.Assets)),
+		Name: m.Name, Fingerprint: m.Fingerprint, Rules: m.Rules, Identity: m.Identity, Unedited: m.Unedited, Roster: roster,
+		Zones:        make(map[patch.Coord][]byte, len(m.Zones)),
+		Assets:       slices.Collect(maps.Keys(m.Assets)),
+		ServerAssets: slices.Collect(maps.Keys(m.ServerAssets)),
 		ReadAsset: func(hash patch.Hash) (string, []byte, error) {
-			data, err := m.Assets[hash].Read()
-			return m.Assets[hash].MediaType, data, err
+			asset, public := m.Assets[hash]
+			if !public {
+				asset = m.ServerAssets[hash]
+			}
+			data, err := asset.Read()
+			return asset.MediaType, data, err
 		},
 	}
-	var err error
 	if draft.Layout, err = m.Layout.Bytes(); err != nil {
 		return err
 	}
@@ -250,25 +255,25 @@ func (p *Publisher) publish(m *content.Map) error {
 }
 
 // keepIDs gives layers and tilesets the ids that they were last published with.
-func (p *Publisher) keepIDs(m *content.Map) error {
+func (p *Publisher) keepIDs(m *content.Map) (roster string, err error) {
 	last, err := p.store.Snapshot(m.Name, 0)
 	if isNotFound(err) {
-		return nil
+		return m.KeepIDsForGood(nil, nil, ""), nil
 	} else if err != nil {
-		return err
+		return "", err
 	}
 	layout, err := patch.DecodeLayout(last.Layout)
 	if err != nil {
-		return err
+		return "", err
 	}
-	m.KeepIDs(layout, func(at patch.Coord) *patch.Zone {
+	roster = m.KeepIDsForGood(layout, func(at patch.Coord) *patch.Zone {
 		zone, zoneErr := readZone(p.store, m.Name, at, last.Zones[at])
 		if err = cmp.Or(err, zoneErr); zone.Empty() {
 			return nil
 		}
 		return zone
-	})
-	return err
+	}, last.Roster)
+	return roster, err
 }
 
 // follow passes on what a transaction changed.

@@ -124,6 +124,9 @@ func (r *contentRoutes) asset(c echo.Context) error {
 	c.Response().Header().Set("X-Content-Type-Options", "nosniff")
 	return r.sendOnce(c, replyKey{route: "asset", to: patch.Stamp{Hash: hash}}, forever, func() (*reply, error) {
 		mediaType, data, err := r.publisher.Store().Asset(hash)
+		if errors.Is(err, store.ErrNotFound) {
+			mediaType, data, err = r.spareAsset(hash)
+		}
 		return newReply(mediaType, data), notFoundIfMissing(err)
 	})
 }

@@ -75,9 +75,9 @@ type matcher struct {
 	tilesets pairing[patch.TilesetID]
 }
 
-// FollowAll renumbers a layout, its zones and its rules, and returns the next Roster. A
+// Follow renumbers a layout, its zones and its rules, and returns the next Roster. A
 // first version follows one with no Layout.
-func FollowAll(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, rules *world.Rules) Roster {
+func Follow(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, rules *world.Rules) Roster {
 	first := previous.Layout == nil
 	previous.Layout = cmp.Or(previous.Layout, &patch.Layout{})
 	m := &matcher{previous, layout, zones, newPairing[patch.LayerID](), newPairing[patch.TilesetID]()}
@@ -165,9 +165,4 @@ func (m *matcher) renumberRules(rules *world.TileRules, tilesets []patch.Tileset
 		rules.Tilesets[i].ID = tilesets[listed.ID]
 	}
 	slices.SortFunc(rules.Tilesets, func(a, b world.ListedTileset) int { return cmp.Compare(a.ID, b.ID) })
-}
-
-// Follow is FollowAll for a map whose only rules are its objects.
-func Follow(previous Version, layout *patch.Layout, zones map[patch.Coord]*patch.Zone, objects []patch.Entity) {
-	FollowAll(previous, layout, zones, &world.Rules{Objects: objects})
 }
