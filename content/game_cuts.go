@@ -9,23 +9,37 @@ import (
 const cutWait = time.Second
 
 // cuts notices saves that may have stalled halfway, since half of a table or a
-// script can make sense.
-type cuts struct {
-	last  map[string][]byte // by file
-	until time.Time
+// script can make sense. It has each file of the game.
+type cuts map[string]saving
+
+type saving struct {
+	believed, newest []byte
+	until            time.Time // when newest is believed
 }
 
-func (c *cuts) note(file string, data []byte, now time.Time) {
-	if c.last == nil {
-		c.last = map[string][]byte{}
+func (all cuts) note(file string, data []byte, now time.Time) {
+	c := all[file]
+	if bytes.Equal(data, c.newest) {
+		return
 	}
-	old := c.last[file]
-	// A file that stalls again grows, and is still unfinished.
-	stalledAgain := now.Before(c.until) && len(data) > len(old) && bytes.HasPrefix(data, old) && !bytes.HasSuffix(data, []byte("\n"))
-	if stalledAgain || looksCut(old, data) {
-		c.until = now.Add(cutWait)
+	if !now.Before(c.until) {
+		c.believed = c.newest
 	}
-	c.last[file] = data
+	if looksCut(c.believed, data) {
+		all[file] = saving{c.believed, data, now.Add(cutWait)}
+	} else {
+		all[file] = saving{newest: data}
+	}
+}
+
+// until returns when all the files are believed.
+func (all cuts) until() (last time.Time) {
+	for _, c := range all {
+		if c.until.After(last) {
+			last = c.until
+		}
+	}
+	return last
 }
 
 // looksCut reports whether a file has lost its end.
@@ -33,6 +47,8 @@ func looksCut(old, data []byte) bool {
 	const page = 4096
 	newline := []byte("\n")
 	switch {
+	case bytes.HasSuffix(old, newline) && !bytes.HasSuffix(data, newline):
+		return true
 	case len(data) >= len(old):
 		return false
 	case bytes.HasPrefix(old, data), len(data)%page == 0, len(old) > page && len(data) < len(old)*3/4:

@@ -20,9 +20,9 @@ type gameFiles struct {
 	listProblems   []Problem             // of which files are tables
 	cuts           cuts
 
-	sent    *Game
-	verdict []Problem // what the sink said of it
-	retry   time.Time
+	sent      *Game
+	verdict   []Problem // what the sink said of it
+	notBefore time.Time
 }
 
 // concerns reports whether a file is a part of the game, or may be about to become one.
@@ -48,19 +48,19 @@ func (l *library) followGame() {
 	game := g.whole()
 	switch {
 	case l.running.Err() != nil, reflect.DeepEqual(game, g.sent):
-	case l.now.Before(g.cuts.until):
-		l.lookAgain(g.cuts.until)
-	case l.now.Before(g.retry):
-		l.lookAgain(g.retry)
+	case l.now.Before(g.cuts.until()):
+		l.lookAgain(g.cuts.until())
+	case l.now.Before(g.notBefore):
+		l.lookAgain(g.notBefore)
 	default:
 		var err error
 		if g.verdict, err = sink.PublishGame(game); err == nil {
 			g.sent = game
 			return
 		}
-		g.sent, g.retry = nil, l.now.Add(2*firstRetry)
+		g.sent, g.notBefore = nil, l.now.Add(2*firstRetry)
 		g.verdict = []Problem{problem.Place{File: settings.Files[0]}.Error("remove the cause, and it is tried again", "the game could not be published: %v", err)}
-		l.lookAgain(g.retry)
+		l.lookAgain(g.notBefore)
 	}
 }
 

@@ -31,7 +31,7 @@ func (l *library) readModules(engine Engine) {
 	g := &l.game
 	l.readModule(&g.script, g.named.Script, engine, Engine.BundleScript, nil)
 	l.readModule(&g.client, g.named.Client, engine, Engine.BundleClient, l.secrets())
-	maps.DeleteFunc(g.cuts.last, func(file string, _ []byte) bool {
+	maps.DeleteFunc(g.cuts, func(file string, _ saving) bool {
 		return !g.script.uses(file) && !g.client.uses(file) && g.tables[file] == nil
 	})
 }

@@ -56,12 +56,12 @@ func (l *library) readTables() {
 		return
 	}
 	if g.tables == nil {
-		g.tables = map[string]*tableFile{}
+		g.tables, g.cuts = map[string]*tableFile{}, cuts{}
 	}
 	was := g.named
 	g.named, g.listProblems = l.settings.Game, nil
 	if was.Script.Name != "" && g.named.Script.Name == "" || was.Client.Name != "" && g.named.Client.Name == "" || len(g.named.Tables) < len(was.Tables) {
-		g.cuts.until = l.now.Add(cutWait) // half of world.yaml makes sense too
+		g.notBefore = l.now.Add(cutWait) // half of world.yaml makes sense too
 	}
 	present, matched := map[string]bool{}, map[*settings.Path]bool{}
 	for file := range l.folder.Files {
@@ -126,7 +126,7 @@ func (l *library) dropTables(present map[string]bool) {
 	for file, t := range g.tables {
 		if !present[file] && (t.isMap || taken[t.Name] || g.listing(file) == nil || !l.waiting(&t.gone, true)) {
 			delete(g.tables, file)
-			delete(g.cuts.last, file)
+			delete(g.cuts, file)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -13,10 +14,12 @@ import (
 	"github.com/everacre/everacre/store"
 )
 
-func init() { register[logCommand]("log", "Show the maps' revisions, and what each changed.") }
+func init() {
+	register[logCommand]("log", "Show the revisions of maps and tables, and what each changed.")
+}
 
 type logCommand struct {
-	Map string `arg:"" optional:"" help:"Only this map."`
+	Map string `arg:"" optional:"" name:"name" help:"Only the map or table with this name."`
 	targetFlags
 	JSON bool `help:"Print one JSON object."`
 }
@@ -27,34 +30,52 @@ func (c *logCommand) Run(ctx context.Context, out *output) error {
 		return err
 	}
 	var log struct {
-		Maps []store.History `json:"maps"`
+		Maps   []store.History      `json:"maps"`
+		Tables []store.TableHistory `json:"tables,omitempty"`
 	}
 	if db != nil {
 		defer db.Close()
-		log.Maps, err = db.Histories(c.Map)
+	}
+	if log.Tables, err = tableHistories(ctx, db, server, c.Map); err != nil {
+		return err
+	}
+	onlyMap := c.Map
+	if len(log.Tables) > 0 {
+		onlyMap = "" // there need be no map of a table's name
+	}
+	if db != nil {
+		log.Maps, err = db.Histories(onlyMap)
 	} else {
-		err = server.call(ctx, http.MethodGet, "/v1/admin/history?map="+url.QueryEscape(c.Map), nil, &log)
+		err = server.call(ctx, http.MethodGet, "/v1/admin/history?map="+url.QueryEscape(onlyMap), nil, &log)
 	}
 	if err != nil {
 		return err
 	}
+	log.Maps = slices.DeleteFunc(log.Maps, func(h store.History) bool { return c.Map != "" && h.Name != c.Map })
 	if c.JSON {
 		return out.JSON(log)
 	}
 	table := tabwriter.NewWriter(out.Stdout, 0, 0, 2, ' ', 0)
 	for _, h := range log.Maps {
-		note := ""
-		if h.Withdrawn {
-			note = " (withdrawn)"
-		} else if h.Pinned {
-			note = " (rolled back until its own file changes)"
-		}
-		fmt.Fprintf(table, "%q%s\n", h.Name, note)
+		fmt.Fprintf(table, "%q%s\n", h.Name, standing(h.Withdrawn, h.Pinned))
 		for _, r := range h.Revisions {
 			fmt.Fprintf(table, "  revision %d\t%s\t%s\n", r.Revision, r.Time.Local().Format(time.DateTime), describeRevision(r))
 		}
 	}
+	for _, h := range log.Tables {
+		printTableHistory(table, h)
+	}
 	return table.Flush()
+}
+
+func standing(withdrawn, pinned bool) string {
+	switch {
+	case withdrawn:
+		return " (withdrawn)"
+	case pinned:
+		return " (rolled back until its own file changes)"
+	}
+	return ""
 }
 
 func describeRevision(r store.Revision) string {

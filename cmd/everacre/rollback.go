@@ -5,48 +5,83 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/everacre/everacre/store"
 )
 
 func init() {
-	register[rollbackCommand]("rollback", "Publish an old revision of a map again, until its own file next changes.")
+	register[rollbackCommand]("rollback", "Publish an old revision of a map or a table again, until its own file next changes.")
 }
 
 type rollbackCommand struct {
-	Map      string `arg:"" help:"The map's name."`
+	Name     string `arg:"" help:"The name of the map or table."`
 	Revision uint64 `arg:"" help:"The revision to go back to, as log shows it."`
+	Table    bool   `help:"Mean the table, where a map has the same name."`
 	targetFlags
 	JSON bool `help:"Print one JSON object."`
 }
 
 func (c *rollbackCommand) Run(ctx context.Context, out *output) error {
-	newest, err := c.rollBack(ctx)
+	db, server, err := c.open()
+	if err != nil {
+		return err
+	}
+	if db != nil {
+		defer db.Close()
+	}
+	kind, err := c.kind(ctx, db, server)
+	if err != nil {
+		return err
+	}
+	newest, err := c.rollBack(ctx, db, server, kind)
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return out.JSON(map[string]any{"map": c.Map, "revision": newest, "rollback_of": c.Revision})
+		return out.JSON(map[string]any{kind: c.Name, "revision": newest, "rollback_of": c.Revision})
 	}
-	_, err = fmt.Fprintf(out.Stdout, "Map %q is at revision %d, with the content of revision %d, until its own file next changes.\n",
-		c.Map, newest, c.Revision)
+	_, err = fmt.Fprintf(out.Stdout, "%s %q is at revision %d, with the content of revision %d, until its own file next changes.\n",
+		strings.ToUpper(kind[:1])+kind[1:], c.Name, newest, c.Revision)
 	return err
 }
 
-func (c *rollbackCommand) rollBack(ctx context.Context) (newest uint64, err error) {
-	db, server, err := c.open()
-	if err != nil {
-		return 0, err
+// kind says whether the name is a "map" or a "table".
+func (c *rollbackCommand) kind(ctx context.Context, db *store.Store, server *adminClient) (string, error) {
+	if c.Table {
+		return "table", nil
 	}
+	tables, err := tableHistories(ctx, db, server, c.Name)
+	if len(tables) == 0 || err != nil {
+		return "map", err
+	}
+	var served struct{ Maps []store.MapState }
+	if db != nil {
+		served.Maps, err = db.Maps()
+	} else {
+		err = server.call(ctx, http.MethodGet, "/v1/maps", nil, &served)
+	}
+	if slices.ContainsFunc(served.Maps, func(m store.MapState) bool { return m.Name == c.Name && !m.Withdrawn }) {
+		return "map", err
+	}
+	return "table", err
+}
+
+func (c *rollbackCommand) rollBack(ctx context.Context, db *store.Store, server *adminClient, kind string) (newest uint64, err error) {
 	if db == nil {
 		var answer struct{ Revision uint64 }
-		path := "/v1/admin/maps/" + url.PathEscape(c.Map) + "/rollback"
+		path := "/v1/admin/" + kind + "s/" + url.PathEscape(c.Name) + "/rollback"
 		err := server.call(ctx, http.MethodPost, path, map[string]any{"revision": c.Revision}, &answer)
 		return answer.Revision, err
 	}
-	defer db.Close()
 	// How much history to keep is the server's setting, so nothing is pruned here.
-	if _, err := db.Rollback(c.Map, c.Revision, 0); err != nil {
+	if kind == "table" {
+		return rollBackStoredTable(db, c.Name, c.Revision)
+	}
+	if _, err := db.Rollback(c.Name, c.Revision, 0); err != nil {
 		return 0, err
 	}
-	history, err := db.History(c.Map)
+	history, err := db.History(c.Name)
 	return history.Revision, err
 }

@@ -1,14 +1,12 @@
 package publish
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/everacre/everacre/api/internal/rows"
 	"github.com/everacre/everacre/api/internal/wire"
@@ -45,21 +43,24 @@ func readStoredTables(db *store.Store) (map[string]*table, error) {
 // offeredTables returns a draft's tables. One that is broken, or that the server's own
 // game has no use for as it is, stays as it was.
 func (p *Publisher) offeredTables(old *game, draft *content.Game) (tables map[string]*table, misfits []content.Problem) {
+	own := cmp.Or(p.options.Game, &world.Game{})
 	tables = make(map[string]*table, len(draft.Tables))
 	for _, offered := range draft.Tables {
 		was := old.tables[offered.Name]
-		if was != nil {
+		// The program may have changed since it was stored.
+		usable := was != nil && (old.played != nil || content.CheckTable(own, was.data) == nil)
+		if usable {
 			tables[offered.Name] = was
 		}
-		unedited := was != nil && !was.Withdrawn && was.Fingerprint == offered.Fingerprint
+		unedited := usable && !was.Withdrawn && was.Fingerprint == offered.Fingerprint
 		if offered.Data == nil || unedited && (was.Pinned || was.data == offered.Data) {
 			continue
 		}
-		if problems := content.CheckTable(cmp.Or(p.options.Game, &world.Game{}), offered.Data); problems != nil {
+		if problems := content.CheckTable(own, offered.Data); problems != nil {
 			misfits = append(misfits, problems...)
 			continue
 		}
-		t := p.revised(was, offered.Data, 0)
+		t := p.revised(was, offered.Data)
 		t.Fingerprint, tables[offered.Name] = offered.Fingerprint, t
 	}
 	for name, was := range old.tables {
@@ -71,25 +72,11 @@ func (p *Publisher) offeredTables(old *game, draft *content.Game) (tables map[st
 	return tables, misfits
 }
 
-// revised returns a table with other rows, at a new revision if they differ. The old one may be nil.
-func (p *Publisher) revised(old *table, data *world.TableData, rollbackOf uint64) *table {
+// revised returns a table with other rows. The old one may be nil.
+func (p *Publisher) revised(old *table, data *world.TableData) *table {
 	old = cmp.Or(old, &table{data: &world.TableData{}})
-	t := &table{old.TableHistory, data, publicOf(data)}
-	t.Name, t.Withdrawn, t.Pinned = data.Name, false, rollbackOf != 0
-	r := store.TableRevision{Revision: old.Revision + 1, Time: time.Now().UTC(), Version: t.public.Version, RollbackOf: rollbackOf, Rows: len(data.Keys)}
-	for key, row := range data.Rows {
-		if was := old.data.Rows[key]; was == nil {
-			r.Added++
-		} else if !bytes.Equal(was, row) {
-			r.Changed++
-		}
-	}
-	r.Removed = len(old.data.Keys) + r.Added - r.Rows
-	if old.Revision == 0 || r.Changed > 0 || !slices.Equal(old.data.Keys, data.Keys) {
-		t.Revision = r.Revision
-		t.Revisions = append([]store.TableRevision{r}, old.Revisions[:min(len(old.Revisions), p.options.History-1)]...)
-	}
-	return t
+	public := publicOf(data)
+	return &table{old.Revised(old.data, data, public.Version, 0, p.options.History), data, public}
 }
 
 func tableChanges(old, next map[string]*table) (changes []store.TableChange) {
@@ -112,22 +99,18 @@ var ErrMisfit = errors.New("the game does not load with that revision")
 func (p *Publisher) RollbackTable(name string, revision uint64) (uint64, error) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	old := p.game.Load()
-	was := old.tables[name]
-	if was == nil || was.Withdrawn {
-		return 0, fmt.Errorf("table %.200q was %w", name, store.ErrNotFound)
-	}
-	data, err := p.store.Table(name, revision)
+	change, err := p.store.TableRollback(name, revision, p.options.History)
 	if err != nil {
-		return 0, fmt.Errorf("%w; those kept are %d to %d", err, was.Revisions[len(was.Revisions)-1].Revision, was.Revision)
+		return 0, err
 	}
+	old := p.game.Load()
 	next := *old
 	next.tables = maps.Clone(old.tables)
-	next.tables[name] = p.revised(was, data, revision)
+	next.tables[name] = &table{change.TableHistory, change.Data, publicOf(change.Data)}
 	if problems, loaded := p.loadGame(&next, old); !loaded {
 		return 0, fmt.Errorf("%w: %v", ErrMisfit, problems)
 	}
-	return next.tables[name].Revision, p.commit(old, &next)
+	return change.Revision, p.commit(old, &next)
 }
 
 // shared returns a table if players may have it, and otherwise nil.

@@ -7,15 +7,18 @@ import { watchPlayers } from "./players.js";
 import { showProblems } from "./problems.js";
 import { takePulse } from "./pulse.js";
 import { showRealms } from "./realms.js";
+import { showScriptLog } from "./scriptlog.js";
 import { signIn, signOut } from "./signin.js";
+import { showTables } from "./tables.js";
 
 const { admin, isRealm } = await signIn();
-const pages = isRealm ? ["maps", "problems", "players", "plots"] : ["players"];
+const pages = isRealm ? ["maps", "game", "problems", "players", "plots"] : ["players"];
 find("#console").hidden = false;
 find("#sign-out").addEventListener("click", signOut);
 takePulse(admin, isRealm);
 const refreshBans = showBans(admin);
 
+const gameViews = isRealm ? [showScriptLog(admin), showTables(admin)] : [];
 const maps = isRealm ? new MapsPage(admin) : null;
 if (maps) {
   const refreshProblems = showProblems(admin);
@@ -44,6 +47,7 @@ function route() {
     find(`#top a[href="#${name}"]`).ariaCurrent = name === page ? "page" : null;
   }
   if (page === "maps") maps?.open(map, Number(entity) || 0);
+  if (page === "game") gameViews.forEach((refresh) => refresh());
   if (page === "players") refreshBans();
 }
 addEventListener("hashchange", route, { signal: lifetime.signal });

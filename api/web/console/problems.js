@@ -19,8 +19,8 @@ const isInSettings = (/** @type {ContentProblem} */ { file }) => /^world\.ya?ml$
 function outcomeOf(errors) {
   const outcomes = [];
   if (errors.some(isInSettings)) outcomes.push("Maps are published with the last good settings, unless the server has had none since it started.");
-  if (!errors.every(isInSettings)) outcomes.push("Players keep the last good version of a map that has an error.");
-  return outcomes.join(" ") || "Nothing keeps a map from being published.";
+  if (!errors.every(isInSettings)) outcomes.push("Players keep the last good version of a map, table or script that has an error. A hook that fails is undone.");
+  return outcomes.join(" ") || "Nothing keeps a file from being published.";
 }
 
 /** @param {ContentProblem} problem */
