@@ -93,9 +93,14 @@ func (m *mapTx) measure(ctx context.Context, old *Snapshot, p *publication) erro
 			p.summary.Tiles += int(run.Count)
 		}
 		p.summary.Tiles += len(changedDecals(a, b))
+		var solids, blocks int
 		for _, run := range changes.Solid {
-			p.summary.Solids += int(run.Count)
+			solids += int(run.Count)
 		}
+		for _, run := range changes.Blocks {
+			blocks += int(run.Count)
+		}
+		p.summary.Solids += max(solids, blocks) // a cell is often in both
 		for _, e := range changes.Entities {
 			entities[e.ID] = true
 		}

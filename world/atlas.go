@@ -17,6 +17,7 @@ type area struct {
 
 	zones      map[patch.Coord]*zone // only those with an entity or a listener
 	denseZones int
+	played     *playedWalls    // nil while they are the terrain's
 	spawned    map[string]ID   // by map object, even if it was removed since
 	shelf      map[string][]ID // by map object that is gone or changed
 

@@ -85,7 +85,7 @@ func (e *Entity) place(a *area, at move.Vec) {
 func (e *Entity) putAt(a *area, at move.Vec) {
 	s := e.edit()
 	if a != nil && a.terrain != nil && e.account != "" && !e.isCarried() {
-		at = a.freePlace(&s.body, at)
+		at = a.freePlaceIn(e.wallsOn(a), &s.body, at)
 	}
 	switch inInstance := s.area != nil && s.area.instance; {
 	case a == nil || !a.instance:
@@ -116,7 +116,13 @@ func (e *Entity) SetSize(tiles float64) {
 
 // unstick moves a character out of a wall.
 func (e *Entity) unstick() {
-	if e.account != "" && e.area.terrain != nil && !e.isCarried() && !e.body.Fits(&e.area.grid, e.body.Position) {
+	if e.account == "" || e.area.terrain == nil {
+		return
+	}
+	if passes := e.passesOn(e.area); passes != e.body.Passes {
+		e.edit().body.Passes = passes // so that its client is told
+	}
+	if !e.isCarried() && !e.fits() {
 		e.place(e.area, e.body.Position)
 	}
 }

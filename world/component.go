@@ -210,6 +210,9 @@ func (e *Entity) setComponent(name string, data []byte) error {
 			return fmt.Errorf("component %q is too large: one may have %d KiB of JSON, and an entity %d KiB in all", name, maxComponent>>10, maxComponents>>10)
 		}
 	}
+	if name == Blocks.name || name == StoppedBy.name {
+		return e.setCollision(name, data, next)
+	}
 	e.edit().components = next
 	if name == tiesComponent.name {
 		e.w.retie(e)

@@ -108,6 +108,7 @@ func (w *World) reindex(e *Entity) {
 		}
 	}
 	w.retie(e)
+	w.refileBlocker(e)
 	w.rezone(e)
 }
 

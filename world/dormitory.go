@@ -139,6 +139,7 @@ func (w *World) unpack(id ID) *Entity {
 	delete(d.held, id)
 	e.resting, e.indexed, e.indexedOwner, w.directory.unpacked[id] = false, true, e.owner, e
 	d.watch(e)
+	w.refileBlocker(e)
 	w.rezone(e)
 	e.assumeTold()
 	if e.zone != nil {

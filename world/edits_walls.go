@@ -31,6 +31,9 @@ func (t *tiling) indexWalls() {
 	for _, wall := range t.data.Rules.Walls {
 		add(wall, Blocking{}, patch.Wall)
 	}
+	for _, other := range t.data.Rules.Blocks {
+		add(other.Rect, Blocking{}, other.Block)
+	}
 }
 
 // baseWall returns how the builders' map blocks a cell, and what of that stays for
@@ -198,7 +201,7 @@ func (w *World) showWall(a *area, x, y int32) {
 	if secretEdited {
 		wall.Secret = patch.Block(secret.Index)
 	}
-	w.overrideWall(a, x, y, wall.all())
+	a.setCell(x, y, wall.all())
 }
 
 // freeWalledIn moves players out of the walls that have come since the last call.
@@ -213,7 +216,7 @@ func (w *World) freeWalledIn() {
 		x, y := feed.TileOf(edited.at, 0)
 		a.eachZone(x-margin, y-margin, x+feed.ZoneSide+margin-1, y+feed.ZoneSide+margin-1, func(z *zone) {
 			for _, e := range z.entities {
-				if e.player != nil && e.isNear(edited.at) && !e.body.Fits(&a.grid, e.body.Position) {
+				if e.player != nil && e.isNear(edited.at) && !e.fits() {
 					stuck = append(stuck, e)
 				}
 			}

@@ -17,6 +17,7 @@ type Entity struct {
 	id                                  ID
 	handle                              uint32
 	edited, isMoving, isChanged, stored bool
+	hasBlock, hasStoppers               bool    // the components Blocks and StoppedBy
 	motion                              *motion // nil until it first moves
 	player                              *player // nil unless it is online
 

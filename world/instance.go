@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,7 +26,7 @@ func (tx *Tx) OpenInstance(mapName string) (string, error) {
 	// A name that starts with "_" is never a published map's. The time keeps one
 	// that a game has saved from meaning another instance after a restart.
 	name := fmt.Sprintf("_%d.%d/%s", tx.Now().UnixMilli()/move.TickMillis, w.atlas.lastID+1, source.data.Name)
-	if err := tx.attempt(func() error { return tx.openInstance(name, cmp.Or(source.unedited, source.terrain)) }); err != nil {
+	if err := tx.attempt(func() error { return tx.openInstance(name, source.terrain) }); err != nil {
 		return "", err
 	}
 	return name, nil

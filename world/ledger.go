@@ -49,6 +49,7 @@ func (w *World) Load(r Record) {
 		w.directory.addCharacter(r.ID, r.Account, w.options.NameKey(r.Name))
 	} else if r.Map != "" {
 		z := w.atlas.named(r.Map).zone(zoneAt(r.Position.Tile()))
+		w.blockers.load(&r, z.area)
 		if z.resting = append(z.resting, r.ID); z.listeners > 0 {
 			w.unpackZone(z)
 		}

@@ -13,6 +13,8 @@ type MapData struct {
 	Zones    map[patch.Coord]ZoneData // a zone that was never published is absent
 	Rules    Rules
 
+	Collision patch.Collision
+
 	// With these, hooks can read and set tiles.
 	Layout       *patch.Layout
 	TilesetRules map[patch.Hash][]byte // the JSON of each that Tilesets names
@@ -22,8 +24,9 @@ type MapData struct {
 type ZoneData struct {
 	Version uint64
 	Hash    patch.Hash
-	Solid   []bool // ZoneSize×ZoneSize in rows, or nil when nothing blocks
-	Bytes   []byte // canonical, for hooks that read tiles
+	Solid   []bool        // ZoneSize×ZoneSize in rows, or nil when nothing blocks
+	Blocks  []patch.Block // as in patch.Zone
+	Bytes   []byte        // canonical, for hooks that read tiles
 }
 
 // Rules is the part of a map that only the server sees.
@@ -46,8 +49,16 @@ type Rules struct {
 
 	// Walls block movement like solid cells, but players do not download them.
 	Walls []patch.Rect `json:"walls,omitempty"`
+	// Blocks are like Walls, of another class or in a part of each cell.
+	Blocks []BlockedRect `json:"blocks,omitempty"`
 
 	Tiles TileRules `json:"tiles,omitzero"`
+}
+
+// BlockedRect is cells that block alike.
+type BlockedRect struct {
+	patch.Rect
+	Block patch.Block `json:"block"`
 }
 
 // Warp is a rectangle, in tiles, that sends a player who walks into it elsewhere.

@@ -143,9 +143,9 @@ func (w *World) step(e *Entity, velocity move.Vec) bool {
 	switch {
 	case e.area == nil || e.area.terrain == nil:
 	case e.push != nil && e.push.Covers(m.tick):
-		moved = e.body.Shove(&e.area.grid, e.push.Velocity)
+		moved = e.body.Shove(e.walls(), e.push.Velocity)
 	default:
-		moved = e.body.Step(&e.area.grid, velocity)
+		moved = e.body.Step(e.walls(), velocity)
 	}
 	w.log(e, from, moved)
 	m.tick++
@@ -164,6 +164,9 @@ func (w *World) step(e *Entity, velocity move.Vec) bool {
 }
 
 func (w *World) noteMove(e *Entity) {
+	if e.hasBlock {
+		w.refileBlocker(e)
+	}
 	w.rezone(e)
 	w.markChanged(e)
 	w.markUnsaved(e, savePlacement)

@@ -79,6 +79,7 @@ func (w *World) JoinWith(id ID, features feed.Features) error {
 		return err
 	}
 	w.players.add(e, &player{isNew: true, features: features, pose: move.Pose{Facing: e.pose.Facing}})
+	e.body.WholeCells = !features.Has(feed.Collision)
 	w.retie(e)
 	w.hook("placing a player", func(*Tx) error {
 		e.SetPose(e.player.pose) // a lost session may have left it running
@@ -119,6 +120,7 @@ func (w *World) Leave(id ID) {
 func (w *World) unseat(e *Entity) {
 	w.listen(&e.player.view, nil, feed.View{})
 	w.players.drop(e)
+	w.refileBlocker(e)
 	w.retie(e)
 	w.rezone(e)
 	w.markChanged(e)

@@ -122,8 +122,9 @@ func (tx *Tx) Objects(mapName string) []patch.Entity {
 	return nil
 }
 
-// Solid reports whether a place is in a wall or outside its map.
+// Solid reports whether a place is outside its map, or in something that stops an
+// ordinary body.
 func (tx *Tx) Solid(at Place) bool {
 	a := tx.w.atlas.published(at.Map)
-	return a == nil || a.grid.Solid(at.Vec().Tile())
+	return a == nil || solidAt(a.walls(), at.Vec())
 }

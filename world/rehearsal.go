@@ -19,7 +19,7 @@ func (w *World) NextDue(latest int64) int64 {
 // the world next changes.
 func (w *World) Terrain(mapName string) move.Terrain {
 	if a := w.atlas.byName[mapName]; a != nil && a.terrain != nil {
-		return &a.grid
+		return a.walls()
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ type Survey struct {
 
 // NewSurvey keeps a map, and never writes to it.
 func NewSurvey(data *MapData) *Survey {
-	return &Survey{newTerrain(data), move.Body{Size: move.DefaultSize}}
+	return &Survey{newTerrain(data), move.Body{Size: move.DefaultSize, Passes: data.Collision.Walkable}}
 }
 
 // Arrival returns where a player stands who comes to this map by a warp, and
@@ -31,8 +31,8 @@ func (s *Survey) Arrival(by Warp) (at Point, inWall bool) {
 	t := s.terrain
 	aim := t.arrival(&by)
 	inDoor := func(w Warp) bool { return warpTrigger(&w).contains(aim.Point()) }
-	inWall = t.grid.Solid(aim.Tile()) && !slices.ContainsFunc(t.data.Rules.Warps, inDoor)
-	return t.freePlace(&s.body, aim).Point(), inWall
+	inWall = solidAt(t.base, aim) && !slices.ContainsFunc(t.data.Rules.Warps, inDoor)
+	return t.freePlaceIn(t.base, &s.body, aim).Point(), inWall
 }
 
 // Crossings returns the places at which players come over from a neighbouring
@@ -44,9 +44,9 @@ func (s *Survey) Crossings(from *Survey, origin patch.Point) (places []Point) {
 		for i := range length {
 			there := Point{X: float64(x+i*stepX) + 0.5, Y: float64(y+i*stepY) + 0.5}.Vec()
 			here := there.Add(outward).Add(pointOf(origin).Vec())
-			open := !from.terrain.grid.Solid(there.Tile()) && !s.terrain.grid.Solid(here.Tile())
+			open := !solidAt(from.terrain.base, there) && !solidAt(s.terrain.base, here)
 			if open && !wasOpen {
-				places = append(places, s.terrain.freePlace(&s.body, here).Point())
+				places = append(places, s.terrain.freePlaceIn(s.terrain.base, &s.body, here).Point())
 			}
 			wasOpen = open
 		}
@@ -69,7 +69,7 @@ func (s *Survey) Enters(warp Warp, from []Point) (anywhere, reached bool) {
 		for _, start := range from {
 			body := s.body
 			body.Position = start.Vec()
-			if !s.terrain.paths.Separated(body, entrance) {
+			if !s.terrain.basePaths.Separated(body, entrance) {
 				return true, true
 			}
 		}
@@ -92,9 +92,9 @@ func (s *Survey) entrances(warp *trigger) iter.Seq[move.Vec] {
 				// In the four corners of a tile, a body touches all of its sides.
 				for _, corner := range [4]move.Vec{{X: -1, Y: -1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: 1, Y: 1}} {
 					body.Position = middle.Add(move.Vec{X: corner.X * slack, Y: corner.Y * slack})
-					_, pushesX := t.pushes(&body, move.Vec{X: corner.X}, warp)
-					_, pushesY := t.pushes(&body, move.Vec{Y: corner.Y}, warp)
-					if (pushesX || pushesY) && body.Fits(&t.grid, middle) && !yield(middle) {
+					_, pushesX := t.pushes(t.base, &body, move.Vec{X: corner.X}, warp)
+					_, pushesY := t.pushes(t.base, &body, move.Vec{Y: corner.Y}, warp)
+					if (pushesX || pushesY) && body.Fits(t.base, middle) && !yield(middle) {
 						return
 					}
 				}

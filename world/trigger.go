@@ -14,7 +14,7 @@ type trigger struct {
 	box   box // round the shape
 	warp  *Warp
 
-	roomFor map[int32]bool // of a warp, by the size of a body
+	roomFor map[move.Body]bool // of a warp in its terrain, by what of a body decides that
 }
 
 // tracer is memory that is used again for each step that is followed.
@@ -93,7 +93,7 @@ func (w *World) followStep(e *Entity, before move.Body, velocity move.Vec) {
 	stays := func() bool { return e.exists && e.placings == placings }
 	from, moved := before.Position.Point(), e.body.Position.Sub(before.Position)
 	if len(a.triggers) > 0 && moved != (move.Vec{}) {
-		for _, to := range w.pointsPassed(a.terrain, before, velocity, moved) {
+		for _, to := range w.pointsPassed(e, before, velocity, moved) {
 			w.crossAreas(e, a, to)
 			if stays() {
 				w.enterWarp(e, from, to)
@@ -115,11 +115,11 @@ func (w *World) followStep(e *Entity, before move.Body, velocity move.Vec) {
 
 // pointsPassed returns a point in each stretch of a step that lies between the
 // outlines of triggers, and last the step's end. They are valid until the next call.
-func (w *World) pointsPassed(t *terrain, body move.Body, velocity, moved move.Vec) []Point {
+func (w *World) pointsPassed(e *Entity, body move.Body, velocity, moved move.Vec) []Point {
 	points, from := w.tracer.points[:0], body.Position.Point()
 	straightTo := func(end move.Vec) {
 		to, cuts := end.Point(), append(w.tracer.cuts[:0], 0)
-		t.eachTrigger(box{from, from}.with(to), func(tr *trigger) { cuts = appendCuts(cuts, tr.shape, from, to) })
+		e.area.eachTrigger(box{from, from}.with(to), func(tr *trigger) { cuts = appendCuts(cuts, tr.shape, from, to) })
 		slices.Sort(cuts)
 		cuts = append(cuts, 1)
 		for i := 1; i < len(cuts); i++ {
@@ -133,7 +133,7 @@ func (w *World) pointsPassed(t *terrain, body move.Body, velocity, moved move.Ve
 	if moved == velocity {
 		straightTo(body.Position.Add(moved))
 	} else {
-		body.Trace(&t.grid, velocity, straightTo) // it slid along a wall
+		body.Trace(e.walls(), velocity, straightTo) // it slid along a wall
 	}
 	w.tracer.points = points
 	return points

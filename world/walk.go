@@ -42,7 +42,7 @@ func (e *Entity) WalkTo(to Point) bool {
 	}
 	if goal := to.Vec(); e.w.errands.effort < searchEffort {
 		e.findRoute(goal)
-	} else if !e.area.paths.Separated(e.body, goal) {
+	} else if paths := e.paths(); !paths.Separated(e.body, goal) {
 		e.errand = &goal
 	}
 	return e.Walking()
@@ -67,7 +67,7 @@ func (e *Entity) WalkToward(to Point) {
 func (e *Entity) Walking() bool { return e.route != nil || e.errand != nil }
 
 func (e *Entity) findRoute(to move.Vec) {
-	paths := e.area.paths
+	paths := e.paths()
 	before := paths.Effort()
 	if e.toward {
 		route := paths.Toward(e.body, to)
@@ -81,6 +81,7 @@ func (e *Entity) findRoute(to move.Vec) {
 // runErrands searches for those who have waited longest, the shortest walks first.
 func (w *World) runErrands() {
 	es := &w.errands
+	w.findDetours()
 	slices.SortStableFunc(es.waiting, func(a, b errand) int {
 		return cmp.Or(cmp.Compare(a.since, b.since), cmp.Compare(a.length, b.length))
 	})

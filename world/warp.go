@@ -38,10 +38,10 @@ func (w *World) pushWarp(e *Entity, velocity, moved move.Vec) {
 	}
 	var pushed *trigger
 	if headOn(velocity.X, moved.X, moved.Y) && velocity.X != 0 {
-		pushed = e.area.pushedWarp(&e.body, move.Vec{X: sign(velocity.X)})
+		pushed = e.area.pushedWarp(e.walls(), &e.body, move.Vec{X: sign(velocity.X)})
 	}
 	if pushed == nil && headOn(velocity.Y, moved.Y, moved.X) && velocity.Y != 0 {
-		pushed = e.area.pushedWarp(&e.body, move.Vec{Y: sign(velocity.Y)})
+		pushed = e.area.pushedWarp(e.walls(), &e.body, move.Vec{Y: sign(velocity.Y)})
 	}
 	if pushed != nil {
 		w.takeWarp(e, pushed.warp)
@@ -51,13 +51,13 @@ func (w *World) pushWarp(e *Entity, velocity, moved move.Vec) {
 func sign(n int32) int32 { return min(max(n, -1), 1) }
 
 // pushedWarp returns the warp that a body pushes against most squarely, or nil.
-func (t *terrain) pushedWarp(body *move.Body, direction move.Vec) (best *trigger) {
+func (t *terrain) pushedWarp(walls move.Terrain, body *move.Body, direction move.Vec) (best *trigger) {
 	at, leastAside := body.Position.Point(), math.Inf(1)
 	t.eachTrigger(box{at, at}.grown(float64(body.Size)/move.Unit+1), func(tr *trigger) {
 		if tr.warp == nil {
 			return
 		}
-		if aside, ok := t.pushes(body, direction, tr); ok && aside < leastAside {
+		if aside, ok := t.pushes(walls, body, direction, tr); ok && aside < leastAside {
 			best, leastAside = tr, aside
 		}
 	})
@@ -67,7 +67,7 @@ func (t *terrain) pushedWarp(body *move.Body, direction move.Vec) (best *trigger
 // pushes reports whether a step along one axis pushes a body against a warp that
 // has no room for it, and how far to one side that is. The body touches a wall,
 // and the warp begins ahead of its centre, before the end of the wall's first tile.
-func (t *terrain) pushes(body *move.Body, direction move.Vec, warp *trigger) (aside float64, ok bool) {
+func (t *terrain) pushes(walls move.Terrain, body *move.Body, direction move.Vec, warp *trigger) (aside float64, ok bool) {
 	at, half := body.Position.Point(), float64(body.Size/2)/move.Unit
 	low, high := warp.box.min.Sub(at), warp.box.max.Sub(at)
 	if direction.Y != 0 {
@@ -78,12 +78,13 @@ func (t *terrain) pushes(body *move.Body, direction move.Vec, warp *trigger) (as
 		ahead = -high.X
 	}
 	inReach := ahead >= 0 && ahead < half+1 && aside < half
-	return aside, inReach && !body.Fits(&t.grid, body.Position.Add(direction)) && !t.hasRoom(warp, body)
+	return aside, inReach && !body.Fits(walls, body.Position.Add(direction)) && !t.hasRoom(warp, body)
 }
 
 // hasRoom reports whether a body fits anywhere with its centre in a warp.
 func (t *terrain) hasRoom(warp *trigger, body *move.Body) bool {
-	if room, known := warp.roomFor[body.Size]; known {
+	kind := move.Body{Size: body.Size, Passes: body.Passes, WholeCells: body.WholeCells}
+	if room, known := warp.roomFor[kind]; known {
 		return room
 	}
 	room := false
@@ -92,9 +93,9 @@ func (t *terrain) hasRoom(warp *trigger, body *move.Body) bool {
 		break
 	}
 	if warp.roomFor == nil {
-		warp.roomFor = map[int32]bool{}
+		warp.roomFor = map[move.Body]bool{}
 	}
-	warp.roomFor[body.Size] = room
+	warp.roomFor[kind] = room
 	return room
 }
 
@@ -119,7 +120,7 @@ func (t *terrain) placesIn(b box, body *move.Body) iter.Seq[move.Vec] {
 			for x := left &^ (stride - 1); x < right+stride; x += stride {
 				at := move.Vec{X: min(max(x, left), right), Y: min(max(y, top), bottom)}
 				tried++
-				if tried > maxPlaces || body.Fits(&t.grid, at) && !yield(at) {
+				if tried > maxPlaces || body.Fits(t.base, at) && !yield(at) {
 					return
 				}
 			}
@@ -172,11 +173,17 @@ func (w *World) crossEdge(e *Entity, velocity move.Vec) {
 	}
 	for _, n := range e.area.data.Rules.Neighbours {
 		to, there := w.atlas.byName[n.Map], beyond.Sub(pointOf(n.Origin).Vec())
-		if to != nil && to.terrain != nil && !to.grid.Solid(there.Tile()) {
+		if to != nil && to.terrain != nil && e.canEnter(to, there) {
 			w.exit(e, to, there)
 			return
 		}
 	}
+}
+
+// canEnter reports whether a position on another area is free of what stops the entity.
+func (e *Entity) canEnter(a *area, at move.Vec) bool {
+	probe := move.Body{Size: 2, Passes: e.passesOn(a), WholeCells: e.body.WholeCells}
+	return probe.Fits(a.walls(), move.Vec{X: at.X | 1, Y: at.Y | 1}) // odd, to lie in one cell
 }
 
 func (w *World) exit(e *Entity, to *area, at move.Vec) {

@@ -75,6 +75,7 @@ type World struct {
 	players   players
 	movers    movers
 	errands   errands
+	blockers  blockers
 	tracer    tracer
 	minds     minds
 	agenda    agenda
@@ -105,7 +106,7 @@ func New(game *Game, options Options) *World {
 	}
 	w := &World{
 		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), tick: options.Tick,
-		faults: faults{}, atlas: newAtlas(), directory: newDirectory(), dormitory: newDormitory(),
+		faults: faults{}, blockers: blockers{}, atlas: newAtlas(), directory: newDirectory(), dormitory: newDormitory(),
 		groups: newGroups(), sightings: sightings{},
 		movers: movers{floor: options.Tick - feed.Window},
 	}

@@ -65,7 +65,7 @@ func IsCache(dir string) bool {
 
 // zoneMemory is about how many bytes a decoded zone takes.
 func zoneMemory(z *patch.Zone) int {
-	return int(z.Size*z.Size)*(8*len(z.Planes)+1) + 32*len(z.Decals) + 512*len(z.Entities)
+	return int(z.Size*z.Size)*(8*len(z.Planes)+1) + 4*len(z.Blocks) + 32*len(z.Decals) + 512*len(z.Entities)
 }
 
 func (c *Cache) entry(name string) *cachedMap {

@@ -58,17 +58,17 @@ func (c *Conn) loadZones(ctx context.Context, s *session) error {
 	if layout == nil {
 		return fmt.Errorf("the cache has lost the layout of %q", name)
 	}
-	grid := &move.Grid{Bounds: instance.Bounds(layout.Bounds), ZoneSize: layout.ZoneSize, Zones: map[patch.Coord][]bool{}}
+	walls := move.NewWalls(instance.Bounds(layout.Bounds), layout.ZoneSize, layout.Collision)
 	for at := range heard {
-		if zone, _ := c.options.Cache.Zone(name, at); zone != nil && zone.Size == grid.ZoneSize {
-			grid.Zones[at] = zone.Solid
+		if zone, _ := c.options.Cache.Zone(name, at); zone != nil && zone.Size == layout.ZoneSize {
+			walls.AddZone(at, zone.Solid, zone.Blocks)
 		}
 	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s.Map == name && s.Instance == instance {
-		s.SetTerrain(c.now(), grid)
+		s.SetTerrain(c.now(), walls)
 		c.events.add(Event{Kind: ZonesLoaded, Name: name, Zones: fetched})
 		c.signal()
 		if !c.options.SkipAssets && (s.assetsOf != name || s.assetsAt != revision) {

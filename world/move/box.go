@@ -10,6 +10,17 @@ type Box struct {
 	Class         string // "wall", if the map has no such class
 }
 
+// NewBox returns a box of some tiles, up to MaxSize. A side of 0 is one tile.
+func NewBox(width, height float64, class string) Box {
+	side := func(tiles float64) int32 {
+		if tiles == 0 {
+			return Unit
+		}
+		return min(max(Steps(tiles), 0), MaxSize)
+	}
+	return Box{Width: side(width), Height: side(height), Class: class}
+}
+
 // Tiles visits the tiles in which the box can block, at any precision.
 func (b *Box) Tiles(visit func(patch.Coord)) {
 	left, top := b.Centre.Sub(Vec{X: b.Width / 2, Y: b.Height / 2}).Tile()

@@ -137,7 +137,7 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 	}
 	m.data = &world.MapData{
 		Name: name, Revision: m.Revision, Oldest: max(history.Oldest, 1), ZoneSize: m.Layout.ZoneSize, Bounds: m.Layout.Bounds, Rules: snapshot.Rules,
-		Zones: make(map[patch.Coord]world.ZoneData, len(snapshot.Zones)), Layout: m.Layout,
+		Zones: make(map[patch.Coord]world.ZoneData, len(snapshot.Zones)), Layout: m.Layout, Collision: m.Layout.Collision,
 	}
 	if m.data.TilesetRules, err = p.served.tilesetRules(p.store, m.data); err != nil {
 		return nil, err
@@ -155,7 +155,7 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 		if err != nil {
 			return nil, err
 		}
-		m.data.Zones[at] = world.ZoneData{Version: stamp.Version, Hash: stamp.Hash, Bytes: data, Solid: zone.Solid}
+		m.data.Zones[at] = world.ZoneData{Version: stamp.Version, Hash: stamp.Hash, Bytes: data, Solid: zone.Solid, Blocks: zone.Blocks}
 	}
 	return m, nil
 }

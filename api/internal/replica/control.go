@@ -33,7 +33,7 @@ func (r *Replica) WalkTo(now int64, to move.Vec, speed int32) bool {
 	r.Steer(now, move.Vec{})
 	var found bool
 	r.pilot.routeSpeed = max(speed, 0)
-	r.pilot.route, found = move.FindPath(r.pilot.terrain, r.pilot.body, to)
+	r.pilot.route, found = move.FindPath(r.pilot.walls(), r.pilot.body, to)
 	return found
 }
 

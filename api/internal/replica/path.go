@@ -61,7 +61,7 @@ func (p *pilot) extendPath(millis float64, position move.Point) {
 
 func (p *pilot) stepPath() {
 	h := &p.path
-	p.step(h.recorder.Next(p.terrain, p.body))
+	p.step(h.recorder.Next(p.walls(), p.body))
 	h.refused = p.body.Position.Point().Distance(h.samples[p.tick&3]) > refusedDistance
 }
 

@@ -15,14 +15,15 @@ const memory = 240
 // pilot moves the player's own body by the server's rules, and keeps the legs
 // that tell the server of it.
 type pilot struct {
-	terrain move.Terrain // nil until the map is loaded
-	body    move.Body
-	tick    int64    // at which the body is where it is
-	moved   move.Vec // in the tick before that
-	heading move.Vec
-	blend   blend
-	push    move.Push
-	glide   glide
+	terrain  move.Terrain // nil until the map is loaded
+	blockers blockers
+	body     move.Body
+	tick     int64    // at which the body is where it is
+	moved    move.Vec // in the tick before that
+	heading  move.Vec
+	blend    blend
+	push     move.Push
+	glide    glide
 
 	steer      move.Vec
 	route      move.Route
@@ -58,9 +59,9 @@ func (p *pilot) step(velocity move.Vec) {
 
 func (p *pilot) play(velocity move.Vec) {
 	if p.push.Covers(p.tick) && p.terrain != nil {
-		p.moved = p.body.Shove(p.terrain, p.push.Velocity)
+		p.moved = p.body.Shove(p.walls(), p.push.Velocity)
 	} else {
-		p.moved = p.body.Step(p.terrain, velocity)
+		p.moved = p.body.Step(p.walls(), velocity)
 	}
 	if p.moved.X != 0 || p.moved.Y != 0 {
 		p.heading = p.moved

@@ -182,7 +182,11 @@ func AppendCorrection(b []byte, c feed.Correction) []byte {
 	b, start := beginOp(b, OpCorrection)
 	b = appendNumber(appendNumber(append(b, byte(c.Cause)), c.Epoch), c.Tick)
 	body, p := c.Body, c.Body.Position
-	return endOp(varint.AppendInt32s(b, p.X, p.Y, p.Z, body.Size, body.Speed, body.MinZ, body.MaxZ, body.Spent), start)
+	b = varint.AppendInt32s(b, p.X, p.Y, p.Z, body.Size, body.Speed, body.MinZ, body.MaxZ, body.Spent)
+	if body.Passes != 0 {
+		b = append(b, byte(body.Passes))
+	}
+	return endOp(b, start)
 }
 
 // ReadCorrection reads the body of an OpCorrection.
@@ -191,6 +195,9 @@ func ReadCorrection(body []byte) (feed.Correction, error) {
 	c := feed.Correction{Cause: feed.Cause(r.fixed(1)), Epoch: r.uint32(), Tick: int64(r.UpTo(MaxTick))}
 	b := &c.Body
 	b.Position, b.Size, b.Speed, b.MinZ, b.MaxZ, b.Spent = r.vec(), r.Int32(), r.Int32(), r.Int32(), r.Int32(), r.Int32()
+	if len(r.Rest) > 0 {
+		b.Passes = patch.Classes(r.fixed(1))
+	}
 	if b.Size < 2 || b.Size > move.MaxSize || b.Speed < 0 || b.Speed > move.MaxSpeed {
 		r.Fail()
 	}

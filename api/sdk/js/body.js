@@ -1,9 +1,11 @@
+/** @import { Collision } from "./blocks.js" */
 /** @import { Vec } from "./vec.js" */
-import { bounded, FINE, fineLength, isZero, limit, MAX_SPEED, scale, sub, UNIT, UNIT_SHIFT, vec, ZERO } from "./vec.js";
+import { Floor } from "./floor.js";
+import { bounded, FINE, fineLength, isZero, limit, MAX_SPEED, scale, sub, UNIT, vec, ZERO } from "./vec.js";
 
 /**
- * Says which tiles block movement. It is solid outside its map.
- * @typedef {{solid(x: number, y: number): boolean}} Terrain
+ * Says which tiles block movement. It is solid outside its map. With `block`, it knows classes and parts of tiles.
+ * @typedef {{solid(x: number, y: number): boolean, block?(x: number, y: number): number, collision?: Collision}} Terrain
  */
 
 /** How far a body may get ahead of its speed, in 1/FINE steps. */
@@ -14,8 +16,8 @@ const SWEEP_PART = UNIT / 2;
 
 /** A box on the ground plan, and the limits on its movement. */
 export class Body {
-  /** @param {Partial<Pick<Body, "position" | "size" | "speed" | "minZ" | "maxZ" | "spent">>} from */
-  constructor({ position = ZERO, size = 0, speed = 0, minZ = 0, maxZ = 0, spent = 0 }) {
+  /** @param {Partial<Pick<Body, "position" | "size" | "speed" | "minZ" | "maxZ" | "spent" | "passes">>} from */
+  constructor({ position = ZERO, size = 0, speed = 0, minZ = 0, maxZ = 0, spent = 0, passes = 0 }) {
     /** @type {Vec} of its centre */
     this.position = position;
     /** @type {number} */
@@ -28,6 +30,8 @@ export class Body {
     this.maxZ = maxZ;
     /** @type {number} how far it is ahead of its speed, in 1/FINE steps */
     this.spent = spent;
+    /** @type {number} the collision classes that do not stop it */
+    this.passes = passes;
   }
 
   /**
@@ -47,12 +51,13 @@ export class Body {
     this.spent = Math.max(this.spent + fineLength(v) - this.speed * FINE, 0);
 
     const from = this.position;
+    const floor = new Floor(terrain, this);
     let { x, y, z } = from;
     const parts = Math.ceil(Math.max(Math.abs(v.x), Math.abs(v.y)) / SWEEP_PART);
     for (let i = 1, done = ZERO; i <= parts; i++) {
       const next = scale(v, i, parts);
-      x = this.#sweep(terrain, x, y, next.x - done.x, false);
-      y = this.#sweep(terrain, y, x, next.y - done.y, true);
+      x = floor.sweep(this.size >> 1, x, y, next.x - done.x, false);
+      y = floor.sweep(this.size >> 1, y, x, next.y - done.y, true);
       done = next;
     }
     if (v.z !== 0) z = Math.min(Math.max(z + v.z, this.minZ), this.maxZ);
@@ -84,34 +89,6 @@ export class Body {
    * @param {Vec} at
    */
   fits(terrain, at) {
-    const half = this.size >> 1;
-    for (let y = (at.y - half) >> UNIT_SHIFT; y <= (at.y + half - 1) >> UNIT_SHIFT; y++) {
-      for (let x = (at.x - half) >> UNIT_SHIFT; x <= (at.x + half - 1) >> UNIT_SHIFT; x++) {
-        if (terrain.solid(x, y)) return false;
-      }
-    }
-    return true;
-  }
-
-  /**
-   * Moves along one axis by less than a tile. It looks only at the row of tiles
-   * that the leading edge enters, so a body can walk out of a new wall.
-   * @param {Terrain} terrain
-   * @param {number} along
-   * @param {number} across
-   * @param {number} by
-   * @param {boolean} vertical
-   */
-  #sweep(terrain, along, across, by, vertical) {
-    const half = this.size >> 1;
-    const edge = by > 0 ? along + half - 1 : along - half;
-    const entered = (edge + by) >> UNIT_SHIFT;
-    if (entered === edge >> UNIT_SHIFT) return along + by;
-    for (let side = (across - half) >> UNIT_SHIFT; side <= (across + half - 1) >> UNIT_SHIFT; side++) {
-      if (vertical ? terrain.solid(side, entered) : terrain.solid(entered, side)) {
-        return by > 0 ? entered * UNIT - half : (entered + 1) * UNIT + half;
-      }
-    }
-    return along + by;
+    return new Floor(terrain, this).fits(this.size, at);
   }
 }

@@ -7,6 +7,7 @@
 /**
  * All that players get of a map apart from its zones.
  * @typedef {object} Layout
+ * @property {import("./blocks.js").Collision} [collision]
  * @property {number} zone_size
  * @property {Rect} bounds in tiles; nobody walks outside
  * @property {number} tile_width
@@ -95,6 +96,7 @@
  * @property {{layer: number, cells: (Tile | null)[]}[]} planes each in rows
  * @property {Decal[]} decals
  * @property {Uint8Array | null} solid 1 for each cell that blocks, in rows
+ * @property {Int32Array} [blocks] what GameMap.block gives for each cell, or 0 where `solid` says it all
  * @property {MapObject[]} objects
  */
 

@@ -1,11 +1,11 @@
-/** @import { Terrain } from "./body.js" */
+/** @import { Body, Terrain } from "./body.js" */
 /** @import { Vec } from "./vec.js" */
-import { Body } from "./body.js";
+import { Floor } from "./floor.js";
 import { Route } from "./route.js";
-import { middleOf, side, slack, squareAt } from "./square.js";
+import { Squares } from "./square.js";
 import { add, longestAxis, scale, sub, UNIT, UNIT_SHIFT, vec } from "./vec.js";
 
-/** The most tiles that one search looks at. */
+/** The most tiles that one search looks at. It looks at four times as many quarters. */
 const MAX_SEARCH = 50_000;
 
 /** Reaches from anywhere in one square to the middle of the next. */
@@ -34,42 +34,44 @@ const octile = (dx, dy) => 10 * Math.max(Math.abs(dx), Math.abs(dy)) + 4 * Math.
  * @returns {Route | null} a way round the walls, to where the body covers the place; null if there is none
  */
 export function findPath(terrain, body, place) {
-  const to = standOver(terrain, body, vec(place.x, place.y, body.position.z));
+  const floor = new Floor(terrain, body);
+  const to = standOver(floor, body, vec(place.x, place.y, body.position.z));
   if (!to) return null;
-  if (sees(terrain, body, body.position, to)) return new Route([to]);
-  const points = search(terrain, body, to);
+  if (sees(floor, body, body.position, to)) return new Route([to]);
+  const points = search(floor, body, to);
   if (!points) return null;
   // Keep only the points at which the straight line ends.
   const waypoints = [body.position];
   points.forEach((point, i) => {
-    if (i === points.length - 1 || !sees(terrain, body, waypoints[waypoints.length - 1], points[i + 1]))
+    if (i === points.length - 1 || !sees(floor, body, waypoints[waypoints.length - 1], points[i + 1]))
       waypoints.push(point);
   });
-  return new Route(waypoints.slice(1));
+  return new Route(waypoints.slice(1), floor.shift);
 }
 
 /**
  * The position nearest to a place at which the body fits and covers that place.
- * @param {Terrain} terrain
+ * @param {Floor} floor
  * @param {Body} body
  * @param {Vec} place
  */
-function standOver(terrain, body, place) {
-  if (body.fits(terrain, place)) return place;
+function standOver(floor, body, place) {
+  if (floor.fits(body.size, place)) return place;
+  const { side, slack, middleOf } = new Squares(body.size, floor.shift);
   /** @type {(value: number, middle: number) => number} */
-  const inside = (value, middle) => Math.min(Math.max(value, middle - slack(body)), middle + slack(body));
-  const tileX = place.x >> UNIT_SHIFT;
-  const tileY = place.y >> UNIT_SHIFT;
+  const inside = (value, middle) => Math.min(Math.max(value, middle - slack), middle + slack);
+  const cellX = place.x >> floor.shift;
+  const cellY = place.y >> floor.shift;
   let best = null;
   let bestSquare = Infinity;
-  for (let y = tileY - side(body) + 1; y <= tileY; y++) {
-    for (let x = tileX - side(body) + 1; x <= tileX; x++) {
-      const middle = middleOf(body, x, y, place.z);
+  for (let y = cellY - side + 1; y <= cellY; y++) {
+    for (let x = cellX - side + 1; x <= cellX; x++) {
+      const middle = middleOf(x, y, place.z);
       const inX = inside(place.x, middle.x);
       const inY = inside(place.y, middle.y);
       for (const at of [vec(inX, place.y, place.z), vec(place.x, inY, place.z), vec(inX, inY, place.z)]) {
         const square = (at.x - place.x) ** 2 + (at.y - place.y) ** 2;
-        if (square < bestSquare && body.fits(terrain, at)) [best, bestSquare] = [at, square];
+        if (square < bestSquare && floor.fits(body.size, at)) [best, bestSquare] = [at, square];
       }
     }
   }
@@ -77,64 +79,49 @@ function standOver(terrain, body, place) {
 }
 
 /**
- * Whether the body fits all over the rectangle between two positions.
- * @param {Terrain} terrain
- * @param {Body} body
- * @param {Vec} p
- * @param {Vec} q
- */
-function fitsBetween(terrain, body, p, q) {
-  const half = body.size >> 1;
-  for (let y = (Math.min(p.y, q.y) - half) >> UNIT_SHIFT; y <= (Math.max(p.y, q.y) + half - 1) >> UNIT_SHIFT; y++) {
-    for (let x = (Math.min(p.x, q.x) - half) >> UNIT_SHIFT; x <= (Math.max(p.x, q.x) + half - 1) >> UNIT_SHIFT; x++) {
-      if (terrain.solid(x, y)) return false;
-    }
-  }
-  return true;
-}
-
-/**
- * @param {Terrain} terrain
+ * @param {Floor} floor
  * @param {Body} body
  * @param {Vec} from
  * @param {Vec} to
  */
-function sees(terrain, body, from, to) {
+function sees(floor, body, from, to) {
   // A short way needs no margin, so a body can set out from a wall and end at one.
-  if (longestAxis(sub(to, from)) <= SHORT_WAY && fitsBetween(terrain, body, from, to)) return true;
+  if (longestAxis(sub(to, from)) <= SHORT_WAY && floor.fits(body.size, from, to)) return true;
   const stride = UNIT / 8;
-  const wide = new Body({ size: body.size + stride }); // covers what lies between two looks
+  const wide = body.size + stride; // covers what lies between two looks
   const way = sub(to, from);
   const looks = Math.floor(longestAxis(way) / stride) + 1;
   for (let i = 1; i < looks; i++) {
-    if (!wide.fits(terrain, add(from, scale(way, i, looks)))) return false;
+    if (!floor.fits(wide, add(from, scale(way, i, looks)))) return false;
   }
   return true;
 }
 
 /**
  * A* over the middles of squares, in eight directions.
- * @param {Terrain} terrain
+ * @param {Floor} floor
  * @param {Body} body
  * @param {Vec} to
  */
-function search(terrain, body, to) {
+function search(floor, body, to) {
+  const squares = new Squares(body.size, floor.shift);
+  const { middleOf } = squares;
   /** @type {(x: number, y: number) => boolean} */
-  const free = (x, y) => body.fits(terrain, middleOf(body, x, y, 0));
-  const goal = squareAt(body, to);
+  const free = (x, y) => floor.fits(body.size, middleOf(x, y, 0));
+  const goal = squares.at(to);
   /** @type {(x: number, y: number) => number} */
-  const key = (x, y) => x * 2 ** 24 + y;
+  const key = (x, y) => x * 2 ** 26 + y;
 
   /** @type {Visit} */
-  const start = { ...squareAt(body, body.position), cost: 0, estimate: 0, from: null };
+  const start = { ...squares.at(body.position), cost: 0, estimate: 0, from: null };
   const best = new Map([[key(start.x, start.y), start]]);
   const open = [start];
-  while (open.length > 0 && best.size < MAX_SEARCH) {
+  while (open.length > 0 && best.size < MAX_SEARCH << (UNIT_SHIFT - floor.shift)) {
     const here = popBest(open);
     if (best.get(key(here.x, here.y)) !== here) continue;
     if (here.x === goal.x && here.y === goal.y) {
       const points = [to];
-      for (let at = /** @type {Visit | null} */ (here); at; at = at.from) points.push(middleOf(body, at.x, at.y, to.z));
+      for (let at = /** @type {Visit | null} */ (here); at; at = at.from) points.push(middleOf(at.x, at.y, to.z));
       return points.reverse();
     }
     for (const [dx, dy] of DIRECTIONS) {

@@ -64,6 +64,12 @@ export function parseFlat(bytes) {
   return { size, planes, text: reader.take() };
 }
 
+/** Blocks travel as the tiles of the last plane, in a tileset of their own. */
+const BLOCKS_TILESET = 0xb10c;
+
+/** @type {(cell: number) => boolean} */
+const isBlock = (cell) => cell === 0 || (cell >>> 0 !== 0 && cell - (cell >>> 0) === BLOCKS_TILESET * TILESET);
+
 /**
  * @param {Flat} flat
  * @returns {Omit<Zone, "x" | "y" | "version" | "hash">}
@@ -85,15 +91,17 @@ export function zoneContent({ size, planes, text }) {
   /** @type {{decals?: number[][], entities?: Zone["objects"]}} */
   const { decals = [], entities = [] } = text.length > 0 ? parseJSON(text) : {};
   const solid = planes.find(({ id }) => id === SOLID_PLANE);
+  const blocks = planes.find(({ id, cells }) => id === MAX_PLANE_ID && cells.every(isBlock));
   return {
     size,
     planes: planes
-      .filter((plane) => plane !== solid)
+      .filter((plane) => plane !== solid && plane !== blocks)
       .map(({ id, cells }) => ({ layer: id - 1, cells: Array.from(cells, tileOf) })),
     decals: decals.map(([layer, x, y, dx, dy, tileset, index, flip, transparency]) => {
       return { layer, x, y, dx, dy, tile: { tileset, index, flip }, transparency };
     }),
     solid: solid ? Uint8Array.from(solid.cells) : null,
+    ...(blocks && { blocks: Int32Array.from(blocks.cells) }),
     objects: entities,
   };
 }

@@ -1,6 +1,7 @@
 /** @import { Held, ZoneCache } from "./cache.js" */
 /** @import { Layout, Tile, Tileset, Zone } from "./content.js" */
 /** @import { Instance } from "./ops.js" */
+import { classesIn, OUTSIDE, WALL } from "./blocks.js";
 import { fromBase64, hashOf, NO_BYTES, parseJSON } from "./bytes.js";
 import { defaultCache } from "./cache.js";
 import { DamagedError } from "./errors.js";
@@ -77,12 +78,27 @@ export class GameMap {
    * @param {number} y
    */
   solid(x, y) {
-    if (!this.layout) return true;
+    return (classesIn(this.block(x, y)) & ~(this.collision?.walkable ?? 0)) !== 0;
+  }
+
+  /** How to read what `block` gives. */
+  get collision() {
+    return this.layout?.collision;
+  }
+
+  /**
+   * The collision classes in a tile, and the part of it that they fill. 0 is free, and 1 all wall.
+   * @param {number} x a whole number
+   * @param {number} y
+   */
+  block(x, y) {
+    if (!this.layout) return OUTSIDE;
     const { bounds, zone_size: size } = this.layout;
-    if (x < bounds.x || y < bounds.y || x >= bounds.x + bounds.width || y >= bounds.y + bounds.height) return true;
+    if (x < bounds.x || y < bounds.y || x >= bounds.x + bounds.width || y >= bounds.y + bounds.height) return OUTSIDE;
     const zone = this.zoneAt(x, y);
-    if (!zone) return !this.#held.has(`${Math.floor(x / size)},${Math.floor(y / size)}`);
-    return zone.solid?.[(y - zone.y * size) * size + x - zone.x * size] === 1;
+    if (!zone) return this.#held.has(`${Math.floor(x / size)},${Math.floor(y / size)}`) ? 0 : OUTSIDE;
+    const index = (y - zone.y * size) * size + x - zone.x * size;
+    return zone.blocks?.[index] || (zone.solid?.[index] ? WALL : 0);
   }
 
   /**

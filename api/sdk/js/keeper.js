@@ -2,7 +2,7 @@
 import { Connection } from "./connection.js";
 import { Problem } from "./errors.js";
 import { RETRIED_TIMEOUT_MS, TIMEOUT_MS } from "./http.js";
-import { PROTOCOL, Reason } from "./packet.js";
+import { FEATURES, PROTOCOL, Reason } from "./packet.js";
 
 // The waits between attempts to come back double from the first to the longest.
 const FIRST_WAIT = 200;
@@ -69,7 +69,7 @@ export class Keeper {
     const client = this.#client;
     const timeout = this.#failures === null ? TIMEOUT_MS : RETRIED_TIMEOUT_MS;
     try {
-      const body = { protocol: PROTOCOL, resume: this.#session };
+      const body = { protocol: PROTOCOL, resume: this.#session, features: FEATURES };
       const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body, { timeout });
       const { url: realmURL } = await client.pass({ timeout });
       if (this.#stopped) return;

@@ -137,6 +137,7 @@ export function readCorrection(r) {
     minZ: r.signed(),
     maxZ: r.signed(),
     spent: r.signed(),
+    passes: r.left > 0 ? r.fixed(1) : 0,
   });
   if (body.size < 2 || body.size > MAX_BODY_SIZE || body.speed < 0 || body.speed > MAX_SPEED) throw new DamagedError();
   return { ...head, body };

@@ -5,6 +5,7 @@
 /** @import { Leg } from "./track.js" */
 /** @import { Point3, Vec } from "./vec.js" */
 import { Blend } from "./blend.js";
+import { Blockers } from "./blockers.js";
 import { Body } from "./body.js";
 import { FOLLOW_MOVEMENT, sameFacing } from "./facing.js";
 import { MAX_INPUT_LEGS } from "./ops.js";
@@ -22,6 +23,7 @@ const WALLS = { solid: () => true };
 export class Pilot {
   /** @type {Terrain | null} null until the map is loaded */
   terrain = null;
+  blockers = new Blockers();
   body = new Body({});
   /** The tick at which the body is where it is, and how it moved in the one before. */
   tick = 0;
@@ -48,7 +50,7 @@ export class Pilot {
   #acked = 0;
 
   get walls() {
-    return this.terrain ?? WALLS;
+    return this.terrain ? this.blockers.over(this.terrain, this.tick) : WALLS;
   }
 
   get still() {

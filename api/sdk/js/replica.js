@@ -60,6 +60,7 @@ export class Replica {
   /** @param {number} now */
   constructor(now) {
     this.link = new Link(now);
+    this.pilot.blockers = this.mirror.roster.blockers;
   }
 
   /**
@@ -88,6 +89,7 @@ export class Replica {
     /** @type {Motion} */
     const motion = {
       welcome: (tick) => {
+        this.pilot.blockers.self = this.mirror.self;
         this.#delay = new Delay(this.#clock.trip);
         this.#clock.anchor(now, tick * TICK_MS);
       },
@@ -196,7 +198,7 @@ export class Replica {
     const { pilot } = this;
     if (!this.mirror.ready || !pilot.terrain) return false;
     this.steer(now, ZERO);
-    pilot.route = findPath(pilot.terrain, pilot.body, to);
+    pilot.route = findPath(pilot.walls, pilot.body, to);
     if (pilot.route) pilot.route.speedLimit = Math.max(speed, 0);
     return pilot.route !== null;
   }

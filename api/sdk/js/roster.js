@@ -2,6 +2,7 @@
 /** @import { ReplicaEvent } from "./replica.js" */
 /** @import { Track } from "./track.js" */
 import { Blend } from "./blend.js";
+import { Blockers } from "./blockers.js";
 import { Components } from "./components.js";
 import { DamagedError } from "./errors.js";
 import { Timeline } from "./timeline.js";
@@ -29,6 +30,7 @@ export class Roster {
   entities = new Map();
   /** @type {Timeline | null} */
   timeline = null;
+  blockers = new Blockers();
   /** @type {Map<number, Tracked>} */
   #byHandle = new Map();
   /** @type {Map<Tracked, Components>} those that this tick touched, and what they had before it */
@@ -66,6 +68,7 @@ export class Roster {
     this.#touch(entity);
     this.#byHandle.delete(entity.handle);
     entity.handle = 0;
+    this.blockers.follow(entity, false);
   }
 
   leaveAll() {
@@ -87,6 +90,7 @@ export class Roster {
    */
   #setComponents(entity, components) {
     entity.latest = components;
+    this.blockers.follow(entity, true);
     if (!this.timeline) entity.components = components;
   }
 

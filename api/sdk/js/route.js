@@ -1,7 +1,7 @@
 /** @import { Body } from "./body.js" */
 /** @import { Vec } from "./vec.js" */
-import { slack } from "./square.js";
-import { add, bounded, equal, FINE, fineLength, isZero, longestAxis, over, scale, sub, within, ZERO } from "./vec.js";
+import { Squares } from "./square.js";
+import { add, bounded, equal, FINE, fineLength, isZero, longestAxis, over, scale, sub, UNIT_SHIFT, within, ZERO } from "./vec.js";
 
 /** The ticks for which a velocity is kept. Aiming at every tick would make a leg of each rounding. */
 const HOLD = 16;
@@ -11,6 +11,7 @@ export class Route {
   /** The most steps in a tick, if the body may take more. */
   speedLimit = Infinity;
   #waypoints;
+  #shift;
   /** The straight stretch to the first waypoint. */
   #stretch = { origin: ZERO, speed: 0, ticks: 0 };
   #tick = 0;
@@ -18,8 +19,12 @@ export class Route {
   /** Where the body was a tick ago. */
   #last = ZERO;
 
-  /** @param {Vec[]} waypoints */
-  constructor(waypoints) {
+  /**
+   * @param {Vec[]} waypoints
+   * @param {number} shift the side of the cells that were searched, as a power of two
+   */
+  constructor(waypoints, shift = UNIT_SHIFT) {
+    this.#shift = shift;
     this.#waypoints = waypoints;
   }
 
@@ -35,7 +40,7 @@ export class Route {
     const { position } = body;
     const speed = Math.min(body.speed, this.speedLimit);
     const stuck = !isZero(this.#velocity) && equal(position, this.#last);
-    const nearEnough = Math.min(HOLD / 2, slack(body)); // a tight body that turns early catches on the corner
+    const nearEnough = Math.min(HOLD / 2, new Squares(body.size, this.#shift).slack); // a tight body that turns early catches on the corner
     while (!this.done && within(position, this.#waypoints[0], this.#waypoints.length > 1 ? nearEnough : 0)) {
       this.#waypoints = this.#waypoints.slice(1);
       this.#tick = this.#stretch.ticks;

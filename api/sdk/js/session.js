@@ -10,6 +10,7 @@
 import { localTime } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { FOLLOW_MOVEMENT } from "./facing.js";
+import { Floor } from "./floor.js";
 import { GameMap } from "./gamemap.js";
 import { Keeper } from "./keeper.js";
 import { Loader } from "./loader.js";
@@ -207,6 +208,24 @@ export class Session {
    */
   walkTo(position, speed = Infinity) {
     return this.#replica.walkTo(this.#time(), toSteps(position), perTick({ x: speed, y: 0 }).x);
+  }
+
+  /**
+   * Whether a box round a position touches something that stops the player: a tile, a part of one or an entity.
+   * @param {Point3} position
+   * @param {number} [size] its side in tiles
+   */
+  blocked(position, size = 0.6) {
+    const { body, walls } = this.#replica.pilot;
+    return !new Floor(walls, body).fits(Math.max(toSteps({ x: size, y: 0 }).x, 2), toSteps(position));
+  }
+
+  /** The tiles that entities in view block, each with how, as in GameMap.block. */
+  entityBlocks() {
+    /** @type {{x: number, y: number, block: number}[]} */
+    const tiles = [];
+    this.#replica.pilot.blockers.each((x, y, block) => tiles.push({ x, y, block }));
+    return tiles;
   }
 
   /**

@@ -34,7 +34,7 @@ export class Overlay {
   paint(ctx, view, projection) {
     if (this.#figures.hidden) return;
     const { zones } = this.#session.map;
-    markCollision(ctx, view, projection, zones.values());
+    markCollision(ctx, view, projection, zones.values(), this.#session.entityBlocks());
     markZones(ctx, view, projection, zones.values());
   }
 

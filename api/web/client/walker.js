@@ -48,17 +48,11 @@ export class Walker {
       x: Math.min(Math.max(aim.x, bounds.x + 0.5), bounds.x + bounds.width - 0.5),
       y: Math.min(Math.max(aim.y, bounds.y + 0.5), bounds.y + bounds.height - 0.5),
     };
-    const free = [];
-    for (let y = Math.floor(inside.y) - CLICK_REACH; y <= inside.y + CLICK_REACH; y++) {
-      for (let x = Math.floor(inside.x) - CLICK_REACH; x <= inside.x + CLICK_REACH; x++) {
-        if (!map.solid(x, y)) free.push({ x: x + 0.5, y: y + 0.5 });
-      }
-    }
-    const [goal] = free.sort((a, b) => distance(a, inside) - distance(b, inside));
+    const goal = this.#freePlaceNear(inside);
     this.#stop();
     if (!goal || !this.#session.walkTo(goal, WALK_SPEED)) return;
     this.goal = goal;
-    const inWall = map.solid(Math.floor(inside.x), Math.floor(inside.y));
+    const inWall = this.#session.blocked(inside, 0);
     this.#push = inWall ? this.#towardWall(goal, inside) : overEdge(bounds, goal, aim);
   }
 
@@ -76,6 +70,23 @@ export class Walker {
     this.#pushUntil = now + PUSH_MS;
   }
 
+  /**
+   * The nearest middle of a tile at which the player can stand, or of a quarter if the map has those.
+   * @param {Point} aim
+   * @returns {Point | undefined}
+   */
+  #freePlaceNear(aim) {
+    const step = 1 / (this.#session.map.collision?.precision ?? 1);
+    const free = [];
+    for (let y = Math.floor(aim.y) - CLICK_REACH; y <= aim.y + CLICK_REACH; y += step) {
+      for (let x = Math.floor(aim.x) - CLICK_REACH; x <= aim.x + CLICK_REACH; x += step) {
+        const middle = { x: x + step / 2, y: y + step / 2 };
+        if (!this.#session.blocked(middle)) free.push(middle);
+      }
+    }
+    return free.sort((a, b) => distance(a, aim) - distance(b, aim))[0];
+  }
+
   /** Ends a click's walk. Keys that are held go on steering. */
   #stop() {
     if (this.#pushUntil !== Infinity) this.steer(STILL);
@@ -90,7 +101,7 @@ export class Walker {
     const dx = wall.x - goal.x;
     const dy = wall.y - goal.y;
     const way = Math.abs(dx) > Math.abs(dy) ? { x: Math.sign(dx), y: 0 } : { x: 0, y: Math.sign(dy) };
-    return this.#session.map.solid(Math.floor(goal.x) + way.x, Math.floor(goal.y) + way.y) ? way : null;
+    return this.#session.blocked({ x: goal.x + way.x / 2, y: goal.y + way.y / 2 }) ? way : null;
   }
 }
 

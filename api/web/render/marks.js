@@ -7,8 +7,8 @@ import { visibleBox } from "./map.js";
 import { boxAround, cellsUnder, cornersOf } from "./projection.js";
 
 /**
- * Adds a closed shape to the current path.
- * @param {CanvasRenderingContext2D} ctx
+ * Adds a closed shape to a path.
+ * @param {CanvasPath} ctx
  * @param {View} view
  * @param {Point[]} corners in the map's pixels
  */
@@ -18,27 +18,47 @@ export function trace(ctx, { scale, x, y }, corners) {
   for (const corner of corners) ctx.lineTo(Math.round(corner.x * scale) + x, Math.round(corner.y * scale) + y);
 }
 
+/** The tint of each collision class, from "wall" on. */
+const CLASS_TINTS = ["#ff2b4a", "#2b8bff", "#ffb52b", "#b52bff", "#2bffd0", "#ff2bd5", "#b5ff2b", "#ffffff"];
+
 /**
- * Tints the visible cells that block movement.
+ * Tints what blocks movement in the visible cells, by its first class.
  * @param {CanvasRenderingContext2D} ctx
  * @param {View} view
  * @param {Projection} projection
  * @param {Iterable<Zone>} zones
+ * @param {{x: number, y: number, block: number}[]} [others] such as what entities block
  */
-export function markCollision(ctx, view, projection, zones) {
+export function markCollision(ctx, view, projection, zones, others = []) {
   const cells = cellsUnder(projection, visibleBox(ctx.canvas, view));
-  ctx.beginPath();
-  for (const { x: column, y: row, size, solid } of zones) {
+  const paths = CLASS_TINTS.map(() => new Path2D());
+  /** @type {(classes: number) => Path2D} */
+  const pathOf = (classes) => paths[31 - Math.clz32(classes & -classes)];
+  /** @type {(x: number, y: number, block: number) => void} */
+  const mark = (x, y, block) => {
+    const [whole, part] = [block & 0xff, (block >> 8) & 0xff];
+    if (whole) trace(pathOf(whole), view, projection.outline(x, y));
+    for (let i = 0; part && i < 16; i++) {
+      const quarter = { x: x + (i & 3) / 4, y: y + (i >> 2) / 4, width: 1 / 4, height: 1 / 4 };
+      if ((block >> (16 + i)) & 1) trace(pathOf(part), view, cornersOf(projection, quarter));
+    }
+  };
+  for (const { x: column, y: row, size, solid, blocks } of zones) {
     const left = column * size;
     const top = row * size;
-    for (let y = Math.max(top, cells.top); solid && y < Math.min(top + size, cells.bottom); y++) {
+    for (let y = Math.max(top, cells.top); (solid || blocks) && y < Math.min(top + size, cells.bottom); y++) {
       for (let x = Math.max(left, cells.left); x < Math.min(left + size, cells.right); x++) {
-        if (solid[(y - top) * size + x - left]) trace(ctx, view, projection.outline(x, y));
+        const index = (y - top) * size + x - left;
+        const block = blocks?.[index] || solid?.[index];
+        if (block) mark(x, y, block);
       }
     }
   }
-  ctx.fillStyle = "#ff2b4a60";
-  ctx.fill();
+  for (const { x, y, block } of others) mark(x, y, block);
+  paths.forEach((path, i) => {
+    ctx.fillStyle = `${CLASS_TINTS[i]}60`;
+    ctx.fill(path);
+  });
 }
 
 /**
