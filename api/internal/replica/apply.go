@@ -47,7 +47,7 @@ type batch struct {
 	events  []Event
 	zones   bool
 	push    move.Push // for the correction that follows it
-	unseen  int // entities that a blind replica holds
+	unseen  int       // entities that a blind replica holds
 }
 
 func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
