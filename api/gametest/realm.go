@@ -24,6 +24,7 @@ import (
 	"github.com/everacre/everacre/api/internal/publish"
 	"github.com/everacre/everacre/api/internal/realm"
 	"github.com/everacre/everacre/api/internal/shard"
+	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
@@ -35,6 +36,9 @@ type Options struct {
 	Start time.Time    `json:"start"` // of the game's clock; 1 January 2026, 0:00 UTC by default
 	Seed  uint64       `json:"seed"`  // for Tx.Rand
 	Log   *slog.Logger `json:"-"`     // nil discards
+
+	// Scripts runs the folder's script beside the game, as in api.Config.
+	Scripts content.Engine `json:"-"`
 }
 
 // T is what a Realm needs of a *testing.T or *testing.B.
@@ -128,6 +132,7 @@ func (r *Realm) start() (err error) {
 	w := r.shard.World
 	publisher, err := publish.Open(publish.Options{
 		Dir: r.options.Dir, Store: r.store, Log: r.options.Log, Set: w.SetMap, Withdraw: w.WithdrawMap, Rename: w.RenameMaps,
+		Game: r.game, Engine: r.options.Scripts, Play: w.SetGame,
 	})
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ func serverExports(game *world.Game, tables []*world.TableData) map[string]any {
 
 		"Location": world.Location, "Velocity": world.Velocity, "NoWarps": world.NoWarps,
 		"Chat": world.Chat, "Failed": world.Failed, "Moved": world.Moved,
-		"Say": world.Say, "Wander": world.Wander, "PlayerKind": world.PlayerKind,
+		"Say": world.Say, "Wander": world.Wander, "PlayerKind": world.PlayerKind, "MaxEditsInHook": world.MaxEditsInHook,
 	}
 }
 

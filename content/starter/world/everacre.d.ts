@@ -23,6 +23,9 @@ declare module "everacre/server" {
   /** location is Entity.Place and Entity.Teleport, which throws on a failure. */
   export const location: Component<Place>;
 
+  /** maxEditsInHook bounds the cells that one hook sets, counting each layer's. */
+  export const maxEditsInHook: number;
+
   /** message describes a message. Clients know it by its name. */
   export function message<T = any>(name: string): Message<T>;
 
@@ -354,6 +357,19 @@ declare module "everacre/server" {
   export interface Entity {
     /** account returns the id of a character's account, and "" for other entities. */
     account(): string;
+    /** cargo returns the entities that this one carries itself, oldest first. */
+    cargo(): Array<Entity>;
+    /** carrier returns the entity that carries this one, or undefined. */
+    carrier(): Entity | undefined;
+    /**
+     * carry puts another entity at an offset from this one, and takes it along from then
+     * on: over walls, through warps and teleports, and across restarts. The other cannot
+     * move or be pushed meanwhile. The one that steers is the carrier, so a boat carries
+     * its passengers, and a player its mount.
+     *
+     * It fails if this entity is not in the world, or if the other carries it.
+     */
+    carry(other: Entity, offset: Point): void;
     /** components returns all of the entity's components as JSON, declared or not. */
     components(): Record<string, any>;
     /**
@@ -361,6 +377,11 @@ declare module "everacre/server" {
      * in the world, on the same map.
      */
     distance(other: Entity): number;
+    /**
+     * drop sets down an entity that this one carries, where it is. A character in a wall
+     * goes to the nearest free tile. To set one down elsewhere, Teleport it.
+     */
+    drop(other: Entity): void;
     /** groups returns the groups that a character is a member of, in order. */
     groups(): Array<string>;
     /** hidden reports whether the entity is kept from any who are near it. */
@@ -409,6 +430,15 @@ declare module "everacre/server" {
     pose(): Pose;
     /** position returns where on its map the entity is. */
     position(): Point;
+    /**
+     * push moves the entity at a velocity in tiles a second, for up to 5 s, as a knock-back
+     * does. Walls stop it, but its Speed does not, nor does its player. It ends a walk and
+     * replaces an earlier push, and a teleport ends it. It does nothing to an entity that
+     * is carried, or is not in the world.
+     */
+    push(velocity: Point, duration: number): void;
+    /** pushed reports whether a push has yet to end. */
+    pushed(): boolean;
     /**
      * remove takes the entity out of the world for good. A map object does not spawn
      * it again. Removing a character ends its session, and removes the entities that
@@ -498,7 +528,12 @@ declare module "everacre/server" {
      * When very many set out at once, some begin a few ticks later.
      */
     walkTo(to: Point): boolean;
-    /** walking reports whether the entity is still on the way that WalkTo found. */
+    /**
+     * walkToward is WalkTo for a position that may be in a wall, or have no way to it.
+     * The entity gets as near as it can.
+     */
+    walkToward(to: Point): void;
+    /** walking reports whether the entity is still on the way that WalkTo or WalkToward found. */
     walking(): boolean;
   }
 
@@ -638,7 +673,7 @@ declare module "everacre/server" {
     shape: string;
     /** from X and Y */
     points: Array<MapPoint>;
-    tile: Tile;
+    tile: ObjectTile;
     hidden: boolean;
     /** Order ranks an entity in a layer that is drawn in the builder's order. */
     order: number;
@@ -729,9 +764,131 @@ declare module "everacre/server" {
   }
 
   /** Tile is one picture of a tileset. The zero Tile is an empty cell. */
-  export interface Tile {
+  export interface ObjectTile {
     tileset: number;
     flip: number;
     index: number;
+  }
+}
+
+declare module "everacre/test" {
+  import type { Place, Point, Tx } from "everacre/server";
+
+  /** equal fails the test unless two values hold the same data. */
+  export function equal(got: unknown, want: unknown): void;
+
+  /** ok fails the test unless a value is one that an if takes as true. */
+  export function ok(value: unknown): void;
+
+  /** test declares a test. It gets a new realm with the folder's maps, script and tables. */
+  export function test(name: string, run: (realm: Realm) => void): void;
+
+  /**
+   * throws fails the test unless a function throws an error that holds some text, as
+   * a player's send does when the game refuses it.
+   */
+  export function throws(run: () => void, text: string): void;
+
+  /** Realm is a game's world, with a database of its own in a temporary folder. */
+  export interface Realm {
+    /**
+     * crash is Restart for a server that is killed just after a save. No hook runs for
+     * the players who were online.
+     */
+    crash(down: number): void;
+    /**
+     * create makes a character, with options for the game's OnCreate hooks. Its account
+     * is "account of " and its name.
+     */
+    create(name: string, options?: any): void;
+    /** do runs a hook, to set a scene or look at the world, and then a tick. */
+    do(hook: (tx: Tx) => void): void;
+    /**
+     * join brings a character online, and makes it first if there is none of that name.
+     * One who is online already is taken over. If the game keeps it out, Kicked says why.
+     */
+    join(name: string): Player;
+    /** now returns the game's time, as Tx.Now does. */
+    now(): number;
+    /**
+     * restart stops the server cleanly, and after some time starts it from what it saved
+     * and from the folder as it is. Players have left, and must Join again.
+     */
+    restart(down: number): void;
+    /**
+     * skip jumps over some time. It plays the ticks at which timers and posts are due, so
+     * each fires on time, and few others: Think and OnTick hardly run. Players stop.
+     */
+    skip(d: number): void;
+    /** wait plays every tick of some time. For hours, use Skip. */
+    wait(d: number): void;
+  }
+
+  /** Player is one session of a character. It knows only what a client would. */
+  export interface Player {
+    /** entities returns the other entities in view, oldest first. */
+    entities(): Array<Seen>;
+    /** events takes the events since the last call, oldest first. */
+    events(): Array<Event>;
+    /** find returns the oldest entity in view with a name or of a kind, or undefined. */
+    find(nameOrKind: string): Seen | undefined;
+    /** id returns the character's id. */
+    id(): number;
+    /** kicked returns the reason that the game gave for ending or refusing the session. */
+    kicked(): string;
+    /** leave ends the session. What it was sent can still be read. */
+    leave(): void;
+    /** me returns the player's own entity. */
+    me(): Seen;
+    /** online reports whether the session still lasts. */
+    online(): boolean;
+    /** owned returns the entities that the player owns, oldest first. */
+    owned(): Array<Seen>;
+    /**
+     * received takes the messages of a name that the player has been sent, oldest first.
+     * With "", it takes all.
+     */
+    received(name: string): Array<Received>;
+    /**
+     * send sends a message with a value as its JSON, and plays the tick that handles it.
+     * It returns the text of a world.Failed that answers it, as a world.Refusal.
+     */
+    send(name: string, value?: any): void;
+    /** shared returns the other entities that are shared with its groups, oldest first. */
+    shared(): Array<Seen>;
+    /** steer sets the player's velocity, in tiles a second, for the time that passes next. */
+    steer(velocity: Point): void;
+    /**
+     * walkTo walks round the walls at full speed, and plays the ticks that it takes. It
+     * ends early if a warp or a hook moves the player, and fails if there is no way.
+     */
+    walkTo(to: Point): void;
+  }
+
+  /** Entity is what a player knows of an entity at one moment. */
+  export interface Seen {
+    id: number;
+    kind: string;
+    name: string;
+    /** zero if it is out of view */
+    at: Place;
+    components: Record<string, any>;
+  }
+
+  /** Event is a change in what a player knows of an entity. */
+  export interface Event {
+    /** "entered", "left" or "changed" */
+    kind: string;
+    entity: number;
+    /** that changed */
+    component: string;
+  }
+
+  /** Message is a message that a player was sent. */
+  export interface Received {
+    name: string;
+    /** 0 unless it was broadcast */
+    about: number;
+    value: any;
   }
 }

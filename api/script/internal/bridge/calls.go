@@ -74,7 +74,7 @@ func (r *Runtime) argument(name string, args []goja.Value, position int, want re
 	switch {
 	case position < len(args):
 		given = args[position]
-	case want == JSONType:
+	case want == JSONType || want == AnyType:
 		given = goja.Null()
 	case Optional(want):
 		return reflect.Zero(want), nil

@@ -23,6 +23,8 @@ type Position struct {
 type Fault struct {
 	Position
 	Err error
+
+	in *Runtime
 }
 
 func (f *Fault) Error() string {
@@ -58,6 +60,10 @@ func positionOf(stack []goja.StackFrame) Position {
 	return Position{}
 }
 
+func (r *Runtime) faultAt(stack []goja.StackFrame, err error) *Fault {
+	return &Fault{positionOf(stack), err, r}
+}
+
 // faultOf explains what a call into the script returned, which may be nil.
 func (r *Runtime) faultOf(err error) *Fault {
 	var inner *Fault
@@ -67,17 +73,17 @@ func (r *Runtime) faultOf(err error) *Fault {
 	case *Fault:
 		return err
 	case *goja.InterruptedError:
-		return &Fault{positionOf(err.Stack()), err.Unwrap()}
+		return r.faultAt(err.Stack(), err.Unwrap())
 	case *goja.StackOverflowError:
-		return &Fault{positionOf(err.Stack()), errTooDeep}
+		return r.faultAt(err.Stack(), errTooDeep)
 	case *goja.Exception:
 		cause := r.causeOf(err.Value())
-		if errors.As(cause, &inner) {
+		if errors.As(cause, &inner) && inner.in == r {
 			return inner // a hook within this one failed
 		}
-		return &Fault{positionOf(err.Stack()), cause}
+		return r.faultAt(err.Stack(), cause)
 	default:
-		return &Fault{Err: err}
+		return r.faultAt(nil, err)
 	}
 }
 

@@ -44,7 +44,7 @@ func (r *Runtime) prepareHooks() {
 	r.vm.SetPromiseRejectionTracker(func(p *goja.Promise, operation goja.PromiseRejectionOperation) {
 		h.rejected = nil
 		if operation == goja.PromiseRejectionReject {
-			h.rejected = &Fault{positionOf(r.vm.CaptureCallStack(4, nil)), fmt.Errorf("%w, and this one failed: %s", errPromise, r.json.show(p.Result()))}
+			h.rejected = r.faultAt(r.vm.CaptureCallStack(4, nil), fmt.Errorf("%w, and this one failed: %s", errPromise, r.json.show(p.Result())))
 		}
 	})
 	// In a hook, Date and Math.random are the world's, so that a test repeats.

@@ -23,14 +23,19 @@ func (r *Runtime) mismatch(wanted string, got goja.Value) (reflect.Value, error)
 
 // toGo returns a script's value as one of type t.
 func (r *Runtime) toGo(v goja.Value, t reflect.Type, depth int) (reflect.Value, error) {
-	if held := heldBy(v); held.IsValid() && held.Type().AssignableTo(t) {
+	if held := heldBy(v); held.IsValid() && t != AnyType && held.Type().AssignableTo(t) {
 		return held, nil
 	}
 	out := reflect.New(t).Elem()
 	switch {
 	case depth > maxDepth:
 		return out, errNested
-	case t == JSONType:
+	case t == ShownType && goja.IsString(v):
+		data, err := r.json.encode(v)
+		return reflect.ValueOf(Shown(data)), err
+	case t == ShownType:
+		return reflect.ValueOf(Shown(r.json.show(v))), nil
+	case t == JSONType || t == AnyType:
 		data, err := r.json.encode(v)
 		return reflect.ValueOf(data), err
 	case Words[t] != nil:

@@ -17,9 +17,14 @@ type JSON = json.RawMessage
 // Key is text for which a script may give a number.
 type Key string
 
+// Shown is any value of a script's, as JSON if it can be, and else as its text.
+type Shown string
+
 // The types that cross in a way of their own.
 var (
 	JSONType     = reflect.TypeFor[JSON]()
+	ShownType    = reflect.TypeFor[Shown]()
+	AnyType      = reflect.TypeFor[any]()
 	KeyType      = reflect.TypeFor[Key]()
 	DurationType = reflect.TypeFor[time.Duration]()
 	TimeType     = reflect.TypeFor[time.Time]()
@@ -40,7 +45,7 @@ var Words = map[reflect.Type][]string{
 var Properties = []string{"ID", "Kind", "Name"}
 
 // ServersOwn lists the methods that scripts do not get.
-var ServersOwn = map[string]bool{"GiveWay": true}
+var ServersOwn = map[string]bool{"GiveWay": true, "Close": true}
 
 // MayBeAbsent lists the methods whose entities may be undefined.
 var MayBeAbsent = map[string]bool{"SetOwner": true, "Send": true}
@@ -91,5 +96,5 @@ func IsPosition(t reflect.Type) bool { return t == pointType || t == placeType }
 
 // Optional reports whether a last argument of some type may be left out.
 func Optional(t reflect.Type) bool {
-	return t == JSONType || t.Kind() == reflect.Struct && !Opaque(t) && !IsPosition(t) && t != TimeType
+	return t == JSONType || t == AnyType || t.Kind() == reflect.Struct && !Opaque(t) && !IsPosition(t) && t != TimeType
 }

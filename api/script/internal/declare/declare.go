@@ -16,7 +16,10 @@ import (
 )
 
 // renamed gives the Go types whose own names would mislead or collide.
-var renamed = map[string]string{"patch.Entity": "MapObject", "patch.Point": "MapPoint", "script.table": "Table"}
+var renamed = map[string]string{
+	"patch.Entity": "MapObject", "patch.Point": "MapPoint", "patch.Tile": "ObjectTile", "script.table": "Table",
+	"gametest.Entity": "Seen", "gametest.Message": "Received",
+}
 
 // Writer writes modules. A type is declared in the first that uses it.
 type Writer struct {
@@ -29,6 +32,9 @@ type Writer struct {
 	pending []reflect.Type
 	err     error
 }
+
+// Declared returns the names of the types so far, in TypeScript.
+func (w *Writer) Declared() []string { return slices.Sorted(maps.Keys(w.owners)) }
 
 // Module returns the body of a module's declaration.
 func (w *Writer) Module(pkg string, exports map[string]any) (string, error) {

@@ -37,6 +37,8 @@ func (w *Writer) name(t reflect.Type, value string) string {
 	switch {
 	case t == bridge.JSONType:
 		return value
+	case t == bridge.ShownType:
+		return "unknown"
 	case t == bridge.KeyType:
 		return "string | number"
 	case bridge.Words[t] != nil:
@@ -140,7 +142,7 @@ func (w *Writer) signature(name string, t reflect.Type, first int, n note, value
 			label = "..." + label
 		case in == bridge.EntityType && bridge.MayBeAbsent[name]:
 			kind += " | undefined"
-		case in != bridge.JSONType && bridge.Optional(in):
+		case in.Kind() == reflect.Struct && bridge.Optional(in):
 			kind = "Partial<" + kind + ">"
 		}
 		if optional {
@@ -159,7 +161,7 @@ func (w *Writer) result(t reflect.Type, n note, value string) string {
 		case out == bridge.ErrorType:
 		case out.Kind() == reflect.Bool && i > 0:
 			absent = " | undefined"
-		case out == bridge.EntityType && strings.Contains(n.doc, "nil"):
+		case out.Kind() == reflect.Pointer && strings.Contains(n.doc, "nil"):
 			kinds = append(kinds, w.name(out, value)+" | undefined")
 		default:
 			kinds = append(kinds, w.name(out, value))

@@ -1,0 +1,45 @@
+package script
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/everacre/everacre/api/internal/testing/apptest"
+	"github.com/everacre/everacre/content/starter"
+)
+
+// checkTypes runs tsc on a folder with the declarations that init writes.
+func checkTypes(t *testing.T, dir string) {
+	t.Helper()
+	tsc := filepath.Join(apptest.Root(), "api", "node_modules", ".bin", "tsc")
+	if _, err := os.Stat(tsc); err != nil {
+		apptest.Missing(t, "tsc; run npm ci in api")
+	}
+	if err := starter.WriteTypes(dir); err != nil {
+		t.Fatal(err)
+	}
+	if output, err := exec.Command(tsc, "-p", dir).CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
+
+func TestTheGuidesExampleRunsAndHasItsTypes(t *testing.T) {
+	guide, err := os.ReadFile("../../docs/scripts.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := files{"world.yaml": "script: main.ts"}
+	for _, block := range regexp.MustCompile("(?s)```ts\r?\n// (\\S+)\r?\n(.*?)```").FindAllStringSubmatch(string(guide), -1) {
+		texts[block[1]] = block[2]
+	}
+	dir := folderOf(t, texts)
+	var out strings.Builder
+	if err := (Engine{}).RunTests(dir, nil, &out); err != nil {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+	checkTypes(t, dir)
+}
