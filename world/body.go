@@ -84,13 +84,14 @@ func (e *Entity) place(a *area, at move.Vec) {
 
 func (e *Entity) putAt(a *area, at move.Vec) {
 	s := e.edit()
+	e.w.unpackRoom(a)
 	if a != nil && a.terrain != nil && e.account != "" && !e.isCarried() {
 		at = a.freePlaceIn(e.wallsOn(a), &s.body, at)
 	}
-	switch inInstance := s.area != nil && s.area.instance; {
-	case a == nil || !a.instance:
+	switch {
+	case !a.temporary():
 		s.back = nil
-	case !inInstance && s.placings > 0:
+	case !s.area.temporary() && s.placings > 0:
 		s.back = &outside{areaID(s.area), s.body.Position}
 	}
 	s.area, s.body.Position, s.velocity, s.route, s.errand = a, at, move.Vec{}, nil, nil

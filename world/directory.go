@@ -89,24 +89,14 @@ func (w *World) reindex(e *Entity) {
 		w.enrol(e)
 	}
 	var owner ID
-	var instance *area
 	if e.exists {
-		if owner = e.owner; e.area != nil && e.area.instance {
-			instance = e.area
-		}
+		owner = e.owner
 	}
 	if owner != e.indexedOwner {
 		w.directory.changeOwner(e.id, e.indexedOwner, owner)
 		e.indexedOwner = owner
 	}
-	if instance != e.indexedInstance {
-		if old := e.indexedInstance; old != nil {
-			old.guests = without(old.guests, e)
-		}
-		if e.indexedInstance = instance; instance != nil {
-			instance.guests = append(instance.guests, e)
-		}
-	}
+	w.fileGuest(e)
 	w.retie(e)
 	w.refileBlocker(e)
 	w.rezone(e)

@@ -98,7 +98,7 @@ func (e *Entity) inUse() bool {
 	if e.player != nil || e.isMoving || e.isChanged || e.unsaved != 0 || e.mind != nil || e.Walking() || e.velocity != (move.Vec{}) {
 		return true
 	}
-	if e.indexedInstance != nil || e.origin != nil && e.origin.instance != "" {
+	if e.area.temporary() || e.origin != nil && e.origin.instance != "" {
 		return true
 	}
 	return e.zone != nil && e.zone.listeners > 0 || e.w.online(e.owner) != nil
@@ -112,8 +112,11 @@ func (w *World) rest(e *Entity) {
 	delete(w.directory.unpacked, e.id)
 	if z := e.zone; z != nil {
 		z.resting = append(z.resting, e.id)
+	} else if a := e.indexedInstance; a != nil {
+		a.room.characters = append(a.room.characters, e.id)
 	}
 	e.resting, e.motion, e.body.Spent = true, nil, 0
+	w.fileGuest(e)
 	w.rezone(e)
 	w.news.releaseHandle(e)
 	if e.ties != nil {
@@ -135,10 +138,15 @@ func (w *World) unpack(id ID) *Entity {
 		e.pose.Animation, e.viewDistance, e.disowned = u.animation, int32(u.viewDistance), u.disowned
 	}
 	e.behavior = w.game.behaviors[e.kind] // the game may have been swapped
+	w.unpackRoom(e.area)
 	delete(d.resting, id)
 	delete(d.held, id)
 	e.resting, e.indexed, e.indexedOwner, w.directory.unpacked[id] = false, true, e.owner, e
 	d.watch(e)
+	w.fileGuest(e)
+	if a := e.indexedInstance; a != nil && e.account != "" {
+		a.room.characters = without(a.room.characters, id)
+	}
 	w.refileBlocker(e)
 	w.rezone(e)
 	e.assumeTold()

@@ -21,7 +21,7 @@ type ZoneEdits struct {
 
 // edits is what play has changed of the maps.
 type edits struct {
-	// Sheets go by their areas' names, and outlive them: a closed instance has no area.
+	// Sheets go by their areas' names, and are loaded before those have a terrain.
 	sheets  map[string]*sheet
 	decoded decoded
 	scratch []cellEntry
@@ -108,7 +108,7 @@ func (w *World) sheetOf(a *area) *sheet {
 		a.sheet = w.edits.sheetNamed(a.name)
 	}
 	w.unpackSheet(a.sheet)
-	a.sheet.transient = a.instance
+	a.sheet.transient = a.temporary()
 	return a.sheet
 }
 

@@ -108,8 +108,8 @@ func (w *World) EditsSince(mapName string, zone patch.Coord, version uint64) (fr
 // MayReadEdits reports whether an account may download the edits of a published map or
 // an open instance. For an instance, it must be playing there.
 func (w *World) MayReadEdits(account, mapName string) bool {
-	a := w.atlas.published(mapName)
-	return a != nil && (!a.instance || slices.ContainsFunc(w.directory.accounts[account], func(id ID) bool {
+	a := w.atlas.byName[mapName] // so that asking unpacks no instance
+	return a != nil && a.terrain != nil && (!a.instance || slices.ContainsFunc(w.directory.accounts[account], func(id ID) bool {
 		e := w.online(id)
 		return e != nil && e.area == a
 	}))

@@ -79,8 +79,8 @@ type state struct {
 	viewDistance int32
 	components   []RawComponent
 
-	// In an instance, back is where it came from and is saved. Without that, it
-	// was made there and ends with it.
+	// In an instance that is not saved, back is where it came from and is saved.
+	// Without that, it was made there and ends with it.
 	back *outside
 }
 
@@ -90,7 +90,7 @@ type origin struct {
 	object string
 	centre move.Vec // where the object was when last seen, even before a restart
 
-	instance string        // the area's name, if it is one
+	instance string        // the area's name, if it is one that is not saved
 	kept     *patch.Entity // the object, once that is closed
 	shelved  shelving
 }
@@ -149,7 +149,9 @@ func (e *Entity) Object() (patch.Entity, bool) {
 		return patch.Entity{}, false
 	}
 	object := o.kept
-	if a := e.w.atlas.byID[o.area]; a != nil && a.terrain != nil {
+	a := e.w.atlas.byID[o.area]
+	e.w.unpackRoom(a)
+	if a != nil && a.terrain != nil {
 		object = a.objects[o.object]
 	}
 	if object == nil {
@@ -254,7 +256,10 @@ func (w *World) settle(e *Entity, before *state) {
 		}
 	}
 	if before.area != nil && (before.area != e.area || !e.exists) {
-		w.atlas.checkVacancy(before.area)
+		w.checkVacancy(before.area)
+	}
+	if placed && e.player != nil {
+		w.checkVacancy(e.area)
 	}
 	if e.errand != nil {
 		w.errands.add(e)

@@ -32,13 +32,20 @@ type ledger struct {
 // then call SetNextID.
 func (w *World) Load(r Record) {
 	w.SetNextID(r.ID + 1)
+	if r.Kind == instanceKind && r.Source == "" {
+		w.loadInstance(&r)
+		return
+	}
 	if !r.Consumed {
 		w.agenda.follow(r.ID, nil, r.Components)
 	}
 	if r.Kind == realmKind && r.Source == "" {
 		w.lifecycle.realm = r.ID
 	}
-	if r.Source != "" || r.Consumed {
+	switch inRoom := w.loadIntoRoom(&r); {
+	case inRoom && r.Consumed:
+		return
+	case !inRoom && (r.Source != "" || r.Consumed):
 		w.loadSpawned(w.entityOf(r))
 		return
 	}
@@ -47,12 +54,32 @@ func (w *World) Load(r Record) {
 	w.groups.load(&r)
 	if r.Account != "" {
 		w.directory.addCharacter(r.ID, r.Account, w.options.NameKey(r.Name))
-	} else if r.Map != "" {
-		z := w.atlas.named(r.Map).zone(zoneAt(r.Position.Tile()))
-		w.blockers.load(&r, z.area)
-		if z.resting = append(z.resting, r.ID); z.listeners > 0 {
-			w.unpackZone(z)
+	}
+	if r.Map != "" {
+		w.lodge(&r)
+	}
+}
+
+// lodge notes where a loaded entity rests.
+func (w *World) lodge(r *Record) {
+	if r.Account != "" {
+		if isRoomName(r.Map) {
+			rm := w.atlas.named(r.Map).room
+			rm.characters = append(rm.characters, r.ID)
 		}
+		return
+	}
+	a, at := w.atlas.named(r.Map), zoneAt(r.Position.Tile())
+	if a.packed() {
+		_, blocks := findComponent(r.Components, Blocks.name)
+		a.room.resting = append(a.room.resting, lodger{r.ID, at, blocks})
+		return
+	}
+	z := a.zone(at)
+	z.resting = append(z.resting, r.ID)
+	w.blockers.load(r, a)
+	if z.listeners > 0 {
+		w.unpackZone(z)
 	}
 }
 
@@ -120,7 +147,7 @@ func (w *World) Changes() Changes {
 	c := Changes{NextID: w.directory.nextID, Renaming: w.ledger.renaming, Moved: make([]Placement, 0, len(w.ledger.unsaved))}
 	c.Saved = slices.Grow(c.Saved, w.ledger.countWhole())
 	for _, e := range w.ledger.unsaved {
-		inInstance := e.area != nil && e.area.instance
+		inInstance := e.area.temporary()
 		gone := !e.exists || inInstance && e.endsWithInstance()
 		switch {
 		case e.unsaved == savePlacement:
@@ -128,12 +155,7 @@ func (w *World) Changes() Changes {
 				c.Moved = append(c.Moved, Placement{e.id, e.body.Position, e.pose.Facing})
 			}
 		case gone && e.source() != "":
-			r := Record{ID: e.id, Source: e.source()}
-			if e.origin.shelved.existed {
-				r = e.record()
-			}
-			r.Consumed = true
-			c.Saved = append(c.Saved, r)
+			c.Saved = append(c.Saved, e.consumedRecord())
 		case gone:
 			if e.stored {
 				c.Deleted, e.stored = append(c.Deleted, e.id), false
@@ -147,6 +169,7 @@ func (w *World) Changes() Changes {
 	w.ledger.unsaved = emptied(w.ledger.unsaved)
 	w.agenda.noteCheckpoint()
 	w.collectEdits(&c)
+	w.instances.addChanges(&c)
 	c.Clock, w.clock.unsaved = w.clock.unsaved, 0
 	w.ledger.afterThisSave, w.ledger.afterSave = append(w.ledger.afterThisSave, w.ledger.afterSave...), emptied(w.ledger.afterSave)
 	return c
@@ -162,7 +185,7 @@ func (w *World) Saved() {
 
 func (e *Entity) source() string {
 	o := e.origin
-	if o == nil || o.instance != "" {
+	if o == nil || o.instance != "" || e.w.atlas.byID[o.area] == nil {
 		return ""
 	}
 	source := e.w.atlas.byID[o.area].name + sourceSeparator + o.object + sourceSeparator + fmt.Sprint(o.centre.X, o.centre.Y)
@@ -200,5 +223,15 @@ func (e *Entity) record() Record {
 	if a != nil {
 		r.Map = a.name
 	}
+	return r
+}
+
+// consumedRecord is what is saved of a removed entity that a map object remembers.
+func (e *Entity) consumedRecord() Record {
+	r := Record{ID: e.id, Source: e.source()}
+	if e.origin.shelved.existed {
+		r = e.record()
+	}
+	r.Consumed = true
 	return r
 }

@@ -12,9 +12,13 @@ import (
 func (w *World) SetMap(data *MapData) {
 	t := newTerrain(data)
 	t.indexTriggers(w.game.watchesAreas())
-	for _, a := range append(w.atlas.instancesOf(data.Name), w.atlas.named(data.Name)) {
-		a.terrain = t
-		w.bindEdits(a)
+	source, copies := w.atlas.named(data.Name), w.atlas.instancesOf(data.Name)
+	source.terrain = t
+	w.bindEdits(source)
+	for _, a := range copies {
+		w.followTemplate(a, t)
+	}
+	for _, a := range append(copies, source) {
 		w.spawnObjects(a)
 	}
 	w.rescuePlayers(data.Name)
@@ -25,17 +29,7 @@ func (w *World) SetMap(data *MapData) {
 // entities and offline characters are there again when it returns.
 func (w *World) WithdrawMap(name string) {
 	if a := w.atlas.byName[name]; a != nil && !a.instance {
-		for _, instance := range w.atlas.instancesOf(name) {
-			w.hook("closing an instance", func(tx *Tx) error {
-				for _, e := range instance.guests {
-					if e.back != nil && e.back.area != a.id { // the others are told when they are rescued
-						e.tellWithdrawn(name)
-					}
-				}
-				tx.CloseInstance(instance.name)
-				return nil
-			})
-		}
+		w.withdrawCopies(a)
 		a.terrain = nil
 		w.releaseEdits(a)
 		w.rescuePlayers(name)
@@ -71,10 +65,16 @@ func (w *World) tellOutdated() {
 
 // rescue gets a character off a map that is gone, and out of walls.
 func (e *Entity) rescue() {
-	if e.area.terrain != nil {
+	switch a := e.area; {
+	case a.terrain != nil:
 		e.unstick()
-	} else if start := e.w.atlas.start(); start != nil {
-		e.tellWithdrawn(e.area.name)
+	case e.w.atlas.start() == nil:
+	case a.instance:
+		e.tellWithdrawn(a.room.template)
+		e.place(e.w.exitOf(a.room.of))
+	default:
+		start := e.w.atlas.start()
+		e.tellWithdrawn(a.name)
 		e.place(start, start.start())
 	}
 }

@@ -69,8 +69,11 @@ func (tx *Tx) spawnObject(a *area, object *patch.Entity) error {
 	if object.Type == PlayerKind || len(object.Type) > maxLabel || len(object.Name) > maxLabel {
 		return fmt.Errorf("object %s of %s cannot spawn: its type is %q, or its type or name is over %d bytes", object.ID, a.name, PlayerKind, maxLabel)
 	}
+	if a.instance && a.room.of.ended {
+		return nil // an earlier spawn's hook has ended it
+	}
 	from := &origin{area: a.id, object: object.ID, centre: centre(object)}
-	if a.instance {
+	if a.temporary() {
 		from.instance = a.name
 	}
 	e := &Entity{kind: object.Type, name: object.Name, origin: from}

@@ -111,7 +111,7 @@ func (w *World) Leave(id ID) {
 	if e.exists && e.haul != nil {
 		w.hook("setting down passengers", func(*Tx) error { e.dropPassengers(maxCarriers); return nil })
 	}
-	w.atlas.checkVacancy(e.area)
+	w.checkVacancy(e.area)
 	w.startMotion(e, &e.state)
 	w.halt(e, e.body.Position)
 	w.unseat(e)

@@ -56,7 +56,7 @@ func (tx *Tx) All() []*Entity {
 // OnMap returns the entities on a map or in an instance, oldest first. Like Near,
 // it leaves out offline characters and listeners.
 func (tx *Tx) OnMap(name string) (found []*Entity) {
-	if a := tx.w.atlas.byName[name]; a != nil {
+	if a := tx.w.atlas.find(name); a != nil {
 		for _, at := range a.zonesInOrder() {
 			found = append(found, tx.w.unpackZone(a.zones[at])...)
 		}
@@ -70,7 +70,7 @@ func byID(a, b *Entity) int { return cmp.Compare(a.id, b.id) }
 // Near returns the entities within a radius in tiles of a place, nearest first.
 // A crowd does not narrow it.
 func (tx *Tx) Near(at Place, radius float64) []*Entity {
-	a := tx.w.atlas.byName[at.Map]
+	a := tx.w.atlas.find(at.Map)
 	if a == nil {
 		return nil
 	}
@@ -91,9 +91,9 @@ func (tx *Tx) Near(at Place, radius float64) []*Entity {
 // Maps returns the names of the published maps, in order.
 func (tx *Tx) Maps() []string {
 	var names []string
-	for name, a := range tx.w.atlas.byName {
-		if a.terrain != nil && !a.instance {
-			names = append(names, name)
+	for _, a := range tx.w.atlas.maps {
+		if a.terrain != nil {
+			names = append(names, a.name)
 		}
 	}
 	slices.Sort(names)
@@ -103,7 +103,7 @@ func (tx *Tx) Maps() []string {
 // Start returns where players arrive on a map. For "", it is where new
 // characters begin.
 func (tx *Tx) Start(mapName string) (Place, bool) {
-	a := tx.w.atlas.byName[mapName]
+	a := tx.w.atlas.find(mapName)
 	if mapName == "" {
 		a = tx.w.atlas.start()
 	}

@@ -23,6 +23,7 @@ type Renaming struct {
 func (w *World) RenameMaps(r Renaming, published []*MapData) {
 	w.ledger.renaming = r.Number
 	w.unpackRenamed(r.Names)
+	w.renameTemplates(r.Names)
 	renamed, strays := w.renameAreas(r.Names)
 	w.renameEdits(r.Names)
 	for _, e := range slices.SortedFunc(maps.Values(w.directory.unpacked), byID) {
@@ -99,7 +100,7 @@ func (w *World) renameAreas(names map[string]string) (renamed map[*area]bool, st
 	for a := range renamed {
 		a.name = names[a.name]
 		if stray := w.atlas.byName[a.name]; stray != nil {
-			strays[stray] = a
+			strays[stray], w.atlas.maps = a, without(w.atlas.maps, stray)
 		}
 		w.atlas.byName[a.name] = a
 	}

@@ -35,7 +35,7 @@ func (w *World) shelve(a *area, object string) {
 		})
 		w.hook("removing a spawn", func(*Tx) error { e.Remove(); return nil })
 	}
-	if a.data.Oldest == 0 || a.instance {
+	if a.data.Oldest == 0 || a.temporary() {
 		w.forgetOrigin(e)
 		return
 	}

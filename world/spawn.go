@@ -32,7 +32,7 @@ func (tx *Tx) Spawn(s Spawn) (*Entity, error) {
 	if s.Kind == PlayerKind || len(s.Kind) > maxLabel || len(s.Name) > maxLabel {
 		return nil, fmt.Errorf("an entity's kind and name have at most %d bytes, and the kind %q is for characters", maxLabel, PlayerKind)
 	}
-	if s.Kind == realmKind || s.Kind == postKind {
+	if s.Kind == realmKind || s.Kind == postKind || s.Kind == instanceKind {
 		return nil, fmt.Errorf("the kind %q is the server's own", s.Kind)
 	}
 	a, err := tx.w.destination(s.At)

@@ -82,7 +82,7 @@ func (w *World) look(e *Entity) {
 		minY, _ := patch.Locate(v.wide.MinY, data.ZoneSize)
 		maxX, _ := patch.Locate(v.wide.MaxX-1, data.ZoneSize)
 		maxY, _ := patch.Locate(v.wide.MaxY-1, data.ZoneSize)
-		sight.Map, sight.Revision = data.Name, data.Revision
+		sight.Map, sight.Instance, sight.Revision = data.Name, e.area.asInstance(), data.Revision
 		sight.Zones = patch.Rect{X: minX, Y: minY, Width: maxX - minX + 1, Height: maxY - minY + 1}
 	}
 	if sight != v.sight {

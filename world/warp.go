@@ -130,11 +130,8 @@ func (t *terrain) placesIn(b box, body *move.Body) iter.Seq[move.Vec] {
 
 // takeWarp reports whether a warp leads anywhere, and if so sends a player there.
 func (w *World) takeWarp(e *Entity, warp *Warp) bool {
-	to := w.atlas.byName[warp.Map]
-	if warp.Map == e.area.data.Name {
-		to = e.area // an instance's warps within its map stay in it
-	}
-	if to == nil || to.terrain == nil {
+	to := w.atlas.beyond(e.area, warp.Map)
+	if to == nil {
 		return false
 	}
 	w.exit(e, to, to.arrival(warp))
@@ -172,8 +169,8 @@ func (w *World) crossEdge(e *Entity, velocity move.Vec) {
 		return
 	}
 	for _, n := range e.area.data.Rules.Neighbours {
-		to, there := w.atlas.byName[n.Map], beyond.Sub(pointOf(n.Origin).Vec())
-		if to != nil && to.terrain != nil && e.canEnter(to, there) {
+		to, there := w.atlas.beyond(e.area, n.Map), beyond.Sub(pointOf(n.Origin).Vec())
+		if to != nil && e.canEnter(to, there) {
 			w.exit(e, to, there)
 			return
 		}

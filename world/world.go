@@ -70,6 +70,7 @@ type World struct {
 	clock     clock
 	atlas     atlas
 	edits     edits
+	instances instances
 	directory directory
 	dormitory dormitory
 	players   players
@@ -106,11 +107,11 @@ func New(game *Game, options Options) *World {
 	}
 	w := &World{
 		game: game, options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), tick: options.Tick,
-		faults: faults{}, blockers: blockers{}, atlas: newAtlas(), directory: newDirectory(), dormitory: newDormitory(),
+		faults: faults{}, blockers: blockers{}, instances: newInstances(), directory: newDirectory(), dormitory: newDormitory(),
 		groups: newGroups(), sightings: sightings{},
 		movers: movers{floor: options.Tick - feed.Window},
 	}
-	w.tx.w = w
+	w.tx.w, w.atlas = w, newAtlas(w.unpackRoom)
 	return w
 }
 
@@ -132,7 +133,7 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	for _, hook := range w.game.onTick {
 		w.hook("tick", hook)
 	}
-	w.closeVacant()
+	w.reviewInstances()
 	w.freeWalledIn()
 	w.publishEdits()
 	w.publish(publish)

@@ -28,6 +28,9 @@ type zone struct {
 func (a *area) zone(at patch.Coord) *zone {
 	z := a.zones[at]
 	if z == nil {
+		if a.zones == nil {
+			a.zones = map[patch.Coord]*zone{}
+		}
 		z = &zone{area: a, at: at}
 		a.zones[at] = z
 	}

@@ -94,6 +94,7 @@ type Event struct {
 // Sight is where a player is and what it listens to.
 type Sight struct {
 	Map      string
+	Instance Instance
 	Revision uint64
 	View     View
 	Distance int32 // how many tiles it is sure to see

@@ -1,6 +1,8 @@
 package shard
 
 import (
+	"cmp"
+
 	"errors"
 
 	"github.com/everacre/everacre/api/internal/wire"
@@ -106,13 +108,16 @@ func (s *Shard) notify(seat Seat, n *feed.Notice) {
 func (s *Shard) tellSight(seat Seat, sight feed.Sight) {
 	v, ops := &s.viewers[seat], s.scratch[:0]
 	held := v.sight.Zones
-	if sight.Map != v.sight.Map || sight.Revision != v.sight.Revision {
+	if sight.Instance != v.sight.Instance {
+		ops = wire.AppendInstance(ops, sight.Instance)
+	}
+	if sight.Map != v.sight.Map || sight.Instance != v.sight.Instance || sight.Revision != v.sight.Revision {
 		ops, held = wire.AppendMap(ops, sight.Map, sight.Revision), patch.Rect{}
 	}
 	ops = wire.AppendView(ops, wire.View{Distance: sight.Distance, Tiles: sight.View.Rect(), Zones: sight.Zones})
 	if sight.Zones != held {
 		var room [32]feed.ZoneVersion
-		ops = wire.AppendZones(ops, s.World.ZoneVersions(room[:0], sight.Map, sight.Zones, held))
+		ops = wire.AppendZones(ops, s.World.ZoneVersions(room[:0], cmp.Or(sight.Instance.Name, sight.Map), sight.Zones, held))
 	}
 	s.out.tell(seat, News, ops)
 	v.sight, s.scratch = sight, ops
