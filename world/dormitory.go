@@ -13,7 +13,7 @@ const restTicks = 10_000 / move.TickMillis
 // offline characters, their bags, and what lies where no player is near. They
 // are unpacked at first use, so a hook cannot tell.
 type dormitory struct {
-	resting map[ID]string
+	bytes   idTable
 	scratch []byte
 
 	// watched holds the unpacked entities that might come to rest. A tick looks at
@@ -28,7 +28,7 @@ type dormitory struct {
 }
 
 func newDormitory() dormitory {
-	return dormitory{resting: map[ID]string{}, held: map[ID]weak.Pointer[Entity]{}}
+	return dormitory{bytes: idTable{}, held: map[ID]weak.Pointer[Entity]{}}
 }
 
 func (d *dormitory) watch(e *Entity) {
@@ -59,11 +59,12 @@ func (d *dormitory) put(r *Record, u unsavedState) {
 		flags |= 1
 	}
 	d.scratch = r.AppendFields(append(d.scratch[:0], u.animation, u.viewDistance, flags))
-	d.resting[r.ID] = string(d.scratch)
+	d.bytes.set(r.ID, string(d.scratch))
 }
 
 func (d *dormitory) read(id ID) (r Record, u unsavedState) {
-	b := []byte(d.resting[id])
+	saved, _ := d.bytes.get(id)
+	b := []byte(saved)
 	r.ID = id
 	must(r.ReadFields(b[unsavedBytes:]))
 	return r, unsavedState{b[0], b[1], b[2]&1 != 0}
@@ -127,7 +128,7 @@ func (w *World) rest(e *Entity) {
 // unpack returns nil if no entity with the id rests.
 func (w *World) unpack(id ID) *Entity {
 	d := &w.dormitory
-	if _, rests := d.resting[id]; !rests {
+	if _, rests := d.bytes.get(id); !rests {
 		return nil
 	}
 	e := d.held[id].Value()
@@ -139,7 +140,7 @@ func (w *World) unpack(id ID) *Entity {
 	}
 	e.behavior = w.game.behaviors[e.kind] // the game may have been swapped
 	w.unpackRoom(e.area)
-	delete(d.resting, id)
+	d.bytes.remove(id)
 	delete(d.held, id)
 	e.resting, e.indexed, e.indexedOwner, w.directory.unpacked[id] = false, true, e.owner, e
 	d.watch(e)

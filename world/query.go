@@ -50,7 +50,10 @@ func (tx *Tx) OwnedBy(character *Entity) []*Entity {
 // too slow for each tick.
 func (tx *Tx) All() []*Entity {
 	ids := slices.Collect(maps.Keys(tx.w.directory.unpacked))
-	return tx.w.entities(slices.AppendSeq(ids, maps.Keys(tx.w.dormitory.resting)))
+	for id := range tx.w.dormitory.bytes.all {
+		ids = append(ids, id)
+	}
+	return tx.w.entities(ids)
 }
 
 // OnMap returns the entities on a map or in an instance, oldest first. Like Near,

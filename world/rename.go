@@ -71,7 +71,7 @@ func (w *World) unpackRenamed(names map[string]string) {
 		changing[from], changing[to] = true, true
 	}
 	var ids []ID
-	for id := range w.dormitory.resting {
+	for id := range w.dormitory.bytes.all {
 		r, _ := w.dormitory.read(id)
 		if source, _, _ := strings.Cut(r.Source, sourceSeparator); changing[r.Map] || changing[source] {
 			ids = append(ids, id)
