@@ -21,14 +21,14 @@ func (r *rig) carry(carrier, other *world.Entity, offset world.Point) {
 
 // harbour has a wall from x 30 to 32, which a boat at y 10 passes with a passenger over it.
 func harbour() *world.MapData {
-	m := flat("town")
+	m := flat("town", patch.Entity{ID: "ferry", Type: "boat", X: 20.5, Y: 10.5})
 	m.Rules.Walls = []patch.Rect{{X: 30, Y: 11, Width: 2, Height: 1}}
 	return m
 }
 
 func TestABoatTakesItsPassengersAlong(t *testing.T) {
 	r, deck := newRig(t, newGame(), harbour()), world.Point{Y: 1}
-	ada, boat := r.join("Ada"), r.spawn("boat", at("town", 20.5, 10.5))
+	boat, ada := r.all()[0], r.join("Ada")
 	r.carry(boat, ada, deck)
 	r.do(func(*world.Tx) { boat.Steer(world.Point{X: 10}) })
 	r.walk(ada, 0, 10, 9)
@@ -38,7 +38,7 @@ func TestABoatTakesItsPassengersAlong(t *testing.T) {
 	r.ticks(10)
 	r.restart(harbour())
 	r.check(r.Join(ada.ID()))
-	ada, boat = r.all()[0], r.all()[1]
+	boat, ada = r.all()[0], r.all()[1]
 	want(t, "back aboard, over the wall", ada.Place(), at("town", 30.5, 11.5))
 	r.do(func(*world.Tx) { want(t, "her carrier", ada.Carrier(), boat) })
 

@@ -135,7 +135,6 @@ func (w *World) unpack(id ID) *Entity {
 	if e == nil {
 		r, u := d.read(id)
 		e = w.entityOf(r)
-		e.haul = readHaul(e.components)
 		e.pose.Animation, e.viewDistance, e.disowned = u.animation, int32(u.viewDistance), u.disowned
 	}
 	e.behavior = w.game.behaviors[e.kind] // the game may have been swapped

@@ -111,7 +111,7 @@ func (w *World) entityOf(r Record) *Entity {
 	if r.Map != "" || r.Account != "" {
 		e.area = w.atlas.named(r.Map)
 	}
-	e.origin = w.originOf(r)
+	e.origin, e.haul = w.originOf(r), readHaul(r.Components)
 	return e
 }
 
