@@ -57,6 +57,7 @@ type Conn struct {
 	pose      move.Pose
 	events    eventQueue
 	tables    map[string]*followedTable
+	leftEdits []leftEdits
 	stats     Stats
 	err       error
 	changed   chan struct{} // closed, and replaced, when the above change

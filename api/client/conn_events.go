@@ -31,6 +31,7 @@ const (
 	Teleported    EventKind = "teleported"     // the server put the player somewhere
 	MapChanged    EventKind = "map_changed"    // the player is on map Name, or in another instance of it, and stands until ZonesLoaded
 	ZonesLoaded   EventKind = "zones_loaded"   // map Name is current around the player; Zones were fetched
+	Edited        EventKind = "edited"         // play has changed tiles or collision in Zones of map Name; see Conn.Zone
 	AssetsLoaded  EventKind = "assets_loaded"  // map Name's tilesets and images are in the cache
 	TableChanged  EventKind = "table_changed"  // table Name, which Conn.Table was asked for, has another version
 	LoadFailed    EventKind = "load_failed"    // zones, assets or tables failed with Err, and are tried again
@@ -134,6 +135,8 @@ func (c *Conn) report(s *session) {
 			event.Kind = Received
 		case replica.MapChanged:
 			event.Kind, event.Name = MapChanged, s.Map
+		case replica.Edited:
+			event.Kind, event.Name, event.Zones = Edited, s.Map, c.staticZones(s, e.Zone)
 		case replica.ZonesChanged:
 			nudge(s.loadZones)
 		case replica.Corrected:

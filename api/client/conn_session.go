@@ -13,6 +13,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/wire"
+	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
@@ -49,8 +50,9 @@ type session struct {
 	poll, loadZones, loadAssets chan struct{}
 	loadTables                  chan struct{}
 	loadErr                     error
-	assetsOf                    string // the map whose assets were last asked for,
-	assetsAt                    uint64 // at this revision
+	assetsOf                    string             // the map whose assets were last asked for,
+	assetsAt                    uint64             // at this revision,
+	assetsWith                  []patch.TilesetRef // and with these tilesets of its edits
 }
 
 func nudge(c chan struct{}) {
@@ -86,6 +88,7 @@ func (c *Conn) dial(ctx context.Context, resume uint32) (*session, error) {
 	if s.Sealed, err = replica.NewSealed(c.now(), entry); err != nil {
 		return nil, err
 	}
+	s.Played.Keep = c.leaveEdits
 	if s.server, err = net.ResolveUDPAddr("udp", entry.UDP); err != nil {
 		return nil, fmt.Errorf("the server's UDP address: %w", err)
 	}
@@ -103,6 +106,7 @@ func (c *Conn) run(ctx context.Context, s *session) {
 	var err error
 	for err == nil {
 		c.play(ctx, s)
+		c.cacheAllEdits(s)
 		if err = c.lose(s); err == nil {
 			s, err = c.redial(ctx, c.session.id)
 		}

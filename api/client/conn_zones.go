@@ -54,6 +54,9 @@ func (c *Conn) loadZones(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
+	if err := c.loadEdits(ctx, s); err != nil {
+		return err
+	}
 	layout, _ := c.options.Cache.Layout(name)
 	if layout == nil {
 		return fmt.Errorf("the cache has lost the layout of %q", name)
@@ -68,11 +71,11 @@ func (c *Conn) loadZones(ctx context.Context, s *session) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s.Map == name && s.Instance == instance {
-		s.SetTerrain(c.now(), walls)
+		s.SetTerrain(c.now(), s.Played.Over(walls))
 		c.events.add(Event{Kind: ZonesLoaded, Name: name, Zones: fetched})
 		c.signal()
-		if !c.options.SkipAssets && (s.assetsOf != name || s.assetsAt != revision) {
-			s.assetsOf, s.assetsAt = name, revision
+		if !c.options.SkipAssets && (s.assetsOf != name || s.assetsAt != revision || !slices.Equal(s.assetsWith, s.Played.Tilesets)) {
+			s.assetsOf, s.assetsAt, s.assetsWith = name, revision, s.Played.Tilesets
 			nudge(s.loadAssets)
 		}
 	}
@@ -81,9 +84,9 @@ func (c *Conn) loadZones(ctx context.Context, s *session) error {
 
 func (c *Conn) loadAssets(ctx context.Context, s *session) error {
 	c.mu.Lock()
-	name := s.assetsOf
+	name, tilesets := s.assetsOf, s.assetsWith
 	c.mu.Unlock()
-	if err := s.syncer.SyncAssets(ctx, name); err != nil {
+	if err := s.syncer.syncAssets(ctx, name, tilesets); err != nil {
 		return err
 	}
 	c.mu.Lock()

@@ -19,10 +19,15 @@ const assetRequests = 4
 // SyncAssets fetches the tilesets and images that the cached layout of a map
 // needs and the cache lacks.
 func (s *Syncer) SyncAssets(ctx context.Context, mapName string) error {
-	layout, _ := s.cache.Layout(mapName)
-	if layout == nil {
+	return s.syncAssets(ctx, mapName, nil)
+}
+
+func (s *Syncer) syncAssets(ctx context.Context, mapName string, more []patch.TilesetRef) error {
+	cached, _ := s.cache.Layout(mapName)
+	if cached == nil {
 		return fmt.Errorf("the cache has no layout of map %q; sync that first", mapName)
 	}
+	layout := &patch.Layout{Layers: cached.Layers, Tilesets: slices.Concat(cached.Tilesets, more)}
 	// Tilesets name their images, which are known only in the second pass.
 	present := map[string]bool{}
 	for range 2 {

@@ -103,7 +103,7 @@ func (s *swarm) enter(ctx context.Context, m *member) error {
 		return err
 	}
 	var entry wire.Entry
-	if err := s.call(ctx, http.MethodPost, fmt.Sprint(url, "/v1/characters/", character.ID, "/enter"), pass, wire.EntryRequest{Protocol: wire.Protocol}, &entry); err != nil {
+	if err := s.call(ctx, http.MethodPost, fmt.Sprint(url, "/v1/characters/", character.ID, "/enter"), pass, wire.EntryRequest{Protocol: wire.Protocol, Features: []string{"edits"}}, &entry); err != nil {
 		return err
 	}
 	if s.Transport == WebSocket {

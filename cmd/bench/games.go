@@ -46,6 +46,8 @@ func serveGame(ctx context.Context) error {
 		addMonsters(g, order.Monsters)
 	case "drops":
 		addDrops(g, order.Drops)
+	case "editing", "not editing":
+		addEditing(g, order.Name == "editing")
 	case "teleport":
 		addMassTeleport(g)
 	case "slow hook":

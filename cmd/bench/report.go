@@ -102,6 +102,7 @@ func (b *bench) report(w io.Writer, jobs []job) {
 		"MB sent", "sent MB", "Every view whole, s", "whole", "Disconnects", "disconnects", "Ghosts and missing", "wrong")
 	r.table(w, "A tick hook of 120 ms", in("slow hook"), "Corrections", "corrections", "Chat lines", "said", "Unheard", "unheard",
 		"Chat delay, ms", "chat", "At most, ms", "slowest chat")
+	r.table(w, "500 players who each edit once a second", in("edits"), "Edits/s", "edits", "More B/client/s", "more bytes", "More cores", "more cores")
 	r.table(w, "Private drops among 500 players", in("drops"), "On the ground", "lying", "Dropped/s", "dropped", "B/client/s", "client", "Cores", "cores")
 	r.table(w, "Starting on stored entities", in("stored"), "Ready, s", "ready", "Peak MB", "MB", "Database MB", "file MB")
 	r.table(w, "Cost in the same runs", in("dense", "sparse", "game"), "Tick p99, ms", "tick", "Longest tick, ms", "longest",

@@ -53,6 +53,7 @@ func targets() []target {
 		target{what: "Ghosts and missing", figure: "wrong", everyRun: true})
 	onBoth("slow hook", target{what: "Corrections", figure: "corrections", everyRun: true})
 	return append(all,
+		target{work: "500 edit", what: "Cores more than with no edits", figure: "more cores", bound: 0.15},
 		target{work: "1000 drops", what: "Cores, as a share of those with no drops", figure: "cores", peer: "no drops", bound: 1.2},
 		target{work: "stored entities", what: "Seconds to ready", figure: "ready", bound: 2},
 		target{work: "stored entities", what: "Peak MB", figure: "MB", bound: 350},

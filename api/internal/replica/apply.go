@@ -26,6 +26,7 @@ const (
 	ZonesChanged                       // the map's revision or the zones to hold changed
 	ItemChanged                        // entity ID of Items came, changed or went
 	SharedChanged                      // entity ID of Shared did
+	Edited                             // the edits of live Zone changed
 )
 
 // Event is something that the caller may want to act on.
@@ -35,6 +36,7 @@ type Event struct {
 	Name  string
 	JSON  []byte
 	Cause feed.Cause
+	Zone  patch.Coord
 }
 
 // batch is the tick whose operations are being applied. Its events are held to
@@ -93,6 +95,8 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 			r.Zones[z.Coord] = z
 		}
 		return err
+	case wire.OpEdits, wire.OpPlayed, wire.OpTilesets:
+		return r.applyEdits(op, body)
 	case wire.OpReset:
 		for _, e := range slices.SortedFunc(maps.Values(b.handles), func(a, b *Entity) int { return cmp.Compare(a.ID, b.ID) }) {
 			r.leave(e)
@@ -215,6 +219,7 @@ func (r *Replica) own(o feed.Owned) {
 
 func (r *Replica) endBatch() {
 	b := &r.batch
+	r.followPlace()
 	for _, e := range b.touched {
 		switch known := r.Entities[e.ID] == e; {
 		case known && e.handle == 0:

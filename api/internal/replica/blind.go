@@ -21,5 +21,5 @@ func (b *batch) skip(op wire.Op) bool {
 	case wire.OpLeave:
 		b.unseen--
 	}
-	return op >= wire.OpEnter && op <= wire.OpComponents
+	return op >= wire.OpEnter && op <= wire.OpComponents || op >= wire.OpEdits && op <= wire.OpTilesets
 }

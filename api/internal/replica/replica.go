@@ -51,7 +51,8 @@ type Replica struct {
 	Revision uint64
 	View     wire.View
 	Zones    map[patch.Coord]feed.ZoneVersion // the published ones in View.Zones
-	Entities map[uint64]*Entity               // in view, the player's own too
+	Played   Played
+	Entities map[uint64]*Entity // in view, the player's own too
 	Owned    map[uint64]Components
 	Items    Distants // what it owns, but for itself
 	Shared   Distants // with its groups

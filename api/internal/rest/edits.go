@@ -80,7 +80,11 @@ func (r editRoutes) sync(c echo.Context, account gateway.Holder) error {
 	if err != nil {
 		return err
 	}
-	return respond(c, http.StatusOK, out)
+	answer, err := patchReply(answerType(c), out)
+	if err != nil {
+		return err
+	}
+	return answer.send(c, neverCache)
 }
 
 // cellOrder is what an operator wants of one cell.

@@ -37,6 +37,8 @@ type Client struct {
 	// Held are the static zones that it has fetched.
 	Held map[patch.Coord]world.ZoneData
 
+	EditsCache editsCache
+
 	// Log is all the events that a game would get, across sessions.
 	Log []replica.Event
 
@@ -95,13 +97,17 @@ func (c *Client) sendDue() {
 }
 
 func (c *Client) enter() (err error) {
-	entry, err := c.sim.HubOf(c.ID).Admit(c.sim.Now, c.ID, c.resume, "")
+	entry, err := c.sim.HubOf(c.ID).Admit(c.sim.Now, c.ID, c.resume, "", "edits")
 	if err != nil {
 		return err
+	}
+	if c.Sealed != nil {
+		c.Played.KeepAll()
 	}
 	if c.Sealed, err = replica.NewSealed(c.Now(), entry); err != nil {
 		return err
 	}
+	c.Played.Keep = c.EditsCache.keep
 	c.Entry, c.spy = entry, wire.NewLink(0, 2<<20)
 	if c.piped {
 		session := c.Replica
@@ -189,7 +195,7 @@ func (c *Client) eavesdrop(packet []byte) {
 // fetch gets the zones that the client has heard of, as they are now.
 func (c *Client) fetch() {
 	m := c.sim.Maps[c.Map]
-	if m == nil || !c.reachesHTTP() {
+	if m == nil || !c.reachesHTTP() || !c.fetchEdits() {
 		c.sim.After(retryWait, c.fetch)
 		return
 	}
@@ -200,7 +206,11 @@ func (c *Client) fetch() {
 	if c.NoWalls {
 		c.SetTerrain(c.Now(), openGround{})
 	} else {
-		c.SetTerrain(c.Now(), Grid(&world.MapData{Bounds: m.Bounds, ZoneSize: m.ZoneSize, Zones: c.Held}))
+		walls := move.NewWalls(c.Instance.Bounds(m.Bounds), m.ZoneSize, m.Collision)
+		for at, z := range c.Held {
+			walls.AddZone(at, z.Solid, z.Blocks)
+		}
+		c.SetTerrain(c.Now(), c.Played.Over(walls))
 	}
 }
 

@@ -20,6 +20,7 @@ type Disk struct {
 	Writes, Failures, Interruptions int
 
 	records map[world.ID]world.Record
+	edits   savedEdits
 	nextID  world.ID
 	clock   int64
 	writing *world.Changes
@@ -70,6 +71,7 @@ func (d *Disk) commit() {
 	for _, id := range c.Deleted {
 		delete(d.records, id)
 	}
+	d.edits.commit(c)
 	d.clock = cmp.Or(c.Clock, d.clock)
 	d.nextID, d.writing = max(d.nextID, c.NextID), nil
 }

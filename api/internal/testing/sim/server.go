@@ -50,6 +50,7 @@ func (s *Sim) Start() {
 	for _, r := range s.Disk.Records() {
 		w.Load(r)
 	}
+	s.Disk.edits.load(w)
 	w.SetNextID(s.Disk.nextID)
 	for _, name := range slices.Sorted(maps.Keys(s.Maps)) {
 		w.SetMap(s.Maps[name])

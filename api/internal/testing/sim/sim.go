@@ -65,7 +65,7 @@ func New(o Options) *Sim {
 	}
 	s := &Sim{
 		Now: o.Start, Random: rand.New(rand.NewPCG(o.Seed, 1)), Maps: map[string]*world.MapData{},
-		options: o, hosts: map[netip.AddrPort]*Host{}, Disk: Disk{records: map[world.ID]world.Record{}},
+		options: o, hosts: map[netip.AddrPort]*Host{}, Disk: Disk{records: map[world.ID]world.Record{}, edits: savedEdits{}},
 	}
 	for _, m := range o.Maps {
 		s.Maps[m.Name] = m

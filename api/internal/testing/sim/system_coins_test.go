@@ -69,6 +69,7 @@ func (s *system) stop() {
 func (s *system) restart() {
 	s.Start()
 	s.countCoins()
+	s.countStones()
 }
 
 func (s *system) countCoins() {

@@ -85,7 +85,7 @@ func (s *system) operate() {
 	n := s.Random.IntN(30)
 	s.note("the server does", n)
 	switch {
-	case n == 0 || n == 29 && s.Disk.writing != nil:
+	case n == 0 || n > 16 && n%2 == 1 && s.Disk.writing != nil:
 		s.Crash()
 	case n < 3:
 		s.stop()
@@ -167,6 +167,7 @@ func (s *system) change(tx *world.Tx, e *world.Entity) error {
 	for n := 1 + s.Random.IntN(3); n > 0 && !e.Removed(); n-- {
 		s.changeOnce(tx, e, fails)
 	}
+	s.dig(tx, e)
 	s.raiseBanner(e, fails)
 	s.conspire(tx, e, fails)
 	if !fails {

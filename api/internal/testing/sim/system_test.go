@@ -33,12 +33,14 @@ func TestWholeSystem(t *testing.T) {
 	var hiddenOps, sharedOps int
 	var failedWrites, cutWrites, saved int
 	var timers timersSeen
+	var edits editsSeen
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
 		s, err := runSystem(seed)
 		if err == nil {
 			hiddenOps, sharedOps = hiddenOps+s.secrets.hiddenOps, sharedOps+s.secrets.sharedOps
 			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
 			timers.add(s.timersSeen)
+			edits.add(s)
 		} else {
 			failures++
 			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/testing/sim -run 'WholeSystem$' -seed %d -seeds 1 -args -trace", seed, err, seed)
@@ -53,6 +55,7 @@ func TestWholeSystem(t *testing.T) {
 		t.Error("the disk was not put to the test")
 	}
 	timers.check(t)
+	edits.check(t)
 }
 
 func TestWholeSystemRepeatsExactly(t *testing.T) {
@@ -113,6 +116,7 @@ type system struct {
 	secrets  secrets
 	log      bytes.Buffer
 
+	editsSeen      editsSeen
 	timersSeen     timersSeen
 	lastFailedDebt int
 }
@@ -135,7 +139,7 @@ func runSystem(seed uint64) (s *system, err error) {
 		dismiss: map[*Client]bool{}, heard: map[*Client]hash.Hash{},
 	}
 	s.rig = newRig(s, Options{
-		Seed: seed, Game: s.game(), Crowd: 12, Hubs: 1 + int(seed%3), Maps: systemMaps(), Log: slog.New(slog.NewTextHandler(&s.log, nil)),
+		Seed: seed, Game: s.game(), Crowd: 12, Hubs: 1 + int(seed%3), Maps: withTiles(systemMaps()), Log: slog.New(slog.NewTextHandler(&s.log, nil)),
 		Start: epoch + int64(seed*7919%65536)*move.TickMillis,
 	})
 	for range 12 {
@@ -155,6 +159,7 @@ func runSystem(seed uint64) (s *system, err error) {
 		s.auditSecrets()
 	}
 	s.countCoins()
+	s.countStones()
 	return s, nil
 }
 
@@ -188,7 +193,7 @@ var (
 
 func (s *system) game() *world.Game {
 	g := newGame()
-	g.Declare(bank, trades)
+	g.Declare(ore, bank, trades)
 	s.handleTimers(g)
 	wander := world.Wander(6, 4)
 	g.Define("npc", world.Behavior{ThinkEvery: time.Second, Think: func(tx *world.Tx, self *world.Entity) error {
@@ -261,7 +266,7 @@ func (s *system) calm() {
 	// A lost session takes a time-out to notice.
 	for right, end := 0, s.Now+wire.Timeout+8000; right < 3; {
 		s.Run(600)
-		if err := errors.Join(s.audit(), s.auditTimers()); err == nil {
+		if err := errors.Join(s.audit(), s.auditTimers(), s.auditEdits()); err == nil {
 			right++
 		} else if right = 0; s.Now > end {
 			s.must(err)
