@@ -137,6 +137,8 @@ func (c *Conn) report(s *session) {
 			event.Kind, event.Name = MapChanged, s.Map
 		case replica.Edited:
 			event.Kind, event.Name, event.Zones = Edited, s.Map, c.staticZones(s, e.Zone)
+		case replica.Published:
+			c.hearOfTable(s, e.News)
 		case replica.ZonesChanged:
 			nudge(s.loadZones)
 		case replica.Corrected:

@@ -27,6 +27,7 @@ const (
 	ItemChanged                        // entity ID of Items came, changed or went
 	SharedChanged                      // entity ID of Shared did
 	Edited                             // the edits of live Zone changed
+	Published                          // a shared table or the client module has News
 )
 
 // Event is something that the caller may want to act on.
@@ -36,6 +37,7 @@ type Event struct {
 	Name  string
 	JSON  []byte
 	Cause feed.Cause
+	News  *wire.Published
 	Zone  patch.Coord
 }
 
@@ -125,6 +127,10 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 	case wire.OpShared:
 		shared, err := wire.ReadOwned(body)
 		r.applyDistant(r.Shared, shared, SharedChanged)
+		return err
+	case wire.OpPublished:
+		news, err := wire.ReadPublished(body)
+		b.events = append(b.events, Event{Kind: Published, News: &news})
 		return err
 	case wire.OpMessage:
 		m, err := wire.ReadMessage(body)

@@ -68,9 +68,10 @@ func withoutSecrets(value json.RawMessage) json.RawMessage {
 // A Diff takes a table to another version. Its parts apply in this order.
 type Diff struct {
 	Remove []string `json:"remove,omitempty"`
-	// Set has the cells that differ in rows that stay. Null empties one.
-	Set    map[string]map[string]json.RawMessage `json:"set,omitempty"`
-	Insert []Run                                 `json:"insert,omitempty"`
+	Insert []Run    `json:"insert,omitempty"`
+	// Set has the cells that differ, by their row's position in the new table, which is
+	// short however long its key. Null empties one.
+	Set map[int]map[string]json.RawMessage `json:"set,omitempty"`
 }
 
 // A Run is rows that follow each other, from a position in the new table.
@@ -89,11 +90,11 @@ func Compare(a, b *Table) (d Diff) {
 			d.Remove = append(d.Remove, key)
 		}
 	}
-	d.Set = map[string]map[string]json.RawMessage{}
+	d.Set = map[int]map[string]json.RawMessage{}
 	for i, key := range b.Keys {
 		if stays[key] {
 			if cells := changedCells(a.Rows[key], b.Rows[key]); len(cells) > 0 {
-				d.Set[key] = cells
+				d.Set[i] = cells
 			}
 			continue
 		}
@@ -165,15 +166,6 @@ func (d Diff) Apply(old *Table, version string) (*Table, error) {
 		delete(t.Rows, key)
 	}
 	rest := slices.DeleteFunc(slices.Clone(old.Keys), func(key string) bool { return t.Rows[key] == nil })
-	for key, cells := range d.Set {
-		var row map[string]json.RawMessage
-		if json.Unmarshal(t.Rows[key], &row) != nil || row == nil {
-			return nil, ErrMisfit
-		}
-		maps.Copy(row, cells)
-		maps.DeleteFunc(row, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-		t.Rows[key] = encode(row)
-	}
 	for _, run := range d.Insert {
 		between := run.At - len(t.Keys)
 		if run.At < len(t.Keys) || between > len(rest) || len(run.Keys) != len(run.Rows) {
@@ -186,6 +178,15 @@ func (d Diff) Apply(old *Table, version string) (*Table, error) {
 	}
 	if t.Keys = append(t.Keys, rest...); len(t.Keys) != len(t.Rows) {
 		return nil, ErrMisfit
+	}
+	for i, cells := range d.Set {
+		var row map[string]json.RawMessage
+		if i < 0 || i >= len(t.Keys) || json.Unmarshal(t.Rows[t.Keys[i]], &row) != nil || row == nil {
+			return nil, ErrMisfit
+		}
+		maps.Copy(row, cells)
+		maps.DeleteFunc(row, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+		t.Rows[t.Keys[i]] = encode(row)
 	}
 	return t, nil
 }

@@ -7,6 +7,7 @@ export { angleOf, quaternion, toward } from "./facing.js";
 export { GameMap } from "./gamemap.js";
 export { Problem } from "./errors.js";
 export { Session } from "./session.js";
+export { Table } from "./tables.js";
 
 /** @typedef {import("./cache.js").ZoneCache} ZoneCache */
 /** @typedef {import("./client.js").Account} Account */

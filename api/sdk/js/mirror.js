@@ -24,6 +24,7 @@ import {
   readZones,
 } from "./ops.js";
 import { Roster } from "./roster.js";
+import { readPublished } from "./tables.js";
 
 /**
  * Takes the operations that concern time and movement.
@@ -114,6 +115,9 @@ export class Mirror {
         return this.#own(readOwned(reader));
       case Op.shared:
         return this.#changeDistant("shared", this.shared, readOwned(reader));
+      case Op.published:
+        this.#pending.push({ type: "published", news: readPublished(reader) });
+        return;
       case Op.message:
         this.#pending.push({ type: "message", ...readMessage(reader) });
         return;

@@ -32,6 +32,7 @@ export const Op = Object.freeze({
   instance: 20,
   shared: 26,
   push: 30,
+  published: 34,
 });
 
 /** Why a client is corrected. From `placed` on, its newer legs are void. */

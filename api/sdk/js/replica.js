@@ -6,6 +6,7 @@
 /** @import { Motion } from "./mirror.js" */
 /** @import { Correction, Push } from "./ops.js" */
 /** @import { Entity, Tracked } from "./roster.js" */
+/** @import { Published } from "./tables.js" */
 /** @import { Leg } from "./track.js" */
 /** @import { Point3, Vec } from "./vec.js" */
 import { Blend } from "./blend.js";
@@ -28,6 +29,7 @@ import { isZero, TICK_MS, tickAt, toSteps, toTiles, ZERO } from "./vec.js";
  *   | {type: "owned", id: number, name: string}
  *   | {type: "item" | "shared", id: number}
  *   | {type: "message", name: string, from: number, json: string}
+ *   | {type: "published", news: Published}
  *   | {type: "correction", cause: number}
  *   | {type: "map" | "zones"}} ReplicaEvent
  */

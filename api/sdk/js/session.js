@@ -5,6 +5,7 @@
 /** @import { View } from "./ops.js" */
 /** @import { ReplicaEvent } from "./replica.js" */
 /** @import { Entity, Tracked } from "./roster.js" */
+/** @import { Table } from "./tables.js" */
 /** @import { Sample } from "./track.js" */
 /** @import { Point3 } from "./vec.js" */
 import { localTime } from "./connection.js";
@@ -16,6 +17,7 @@ import { Keeper } from "./keeper.js";
 import { Loader } from "./loader.js";
 import { Cause } from "./ops.js";
 import { Replica } from "./replica.js";
+import { Tables } from "./tables.js";
 import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
 
 /**
@@ -30,6 +32,8 @@ import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
  * @property {[cause: keyof typeof Cause]} correction the server moved the player, or changed its limits
  * @property {[map: GameMap]} map the player is on another map or instance, whose content is yet to load
  * @property {[map: GameMap]} content the map's layout or its loaded zones changed
+ * @property {[table: Table]} table one that `table` was asked for has another version
+ * @property {[]} game what the realm's `/v1/game` says of the client module may have changed
  * @property {[state: Session["state"]]} state
  */
 
@@ -64,6 +68,7 @@ export class Session {
   #realmURL = "";
   #client;
   #keeper;
+  #tables;
   #hasTimeline;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timelineTimer;
@@ -82,6 +87,7 @@ export class Session {
     this.#client = client;
     this.#entered = entered;
     this.#hasTimeline = timeline;
+    this.#tables = new Tables(client.cache, (table) => this.#events.emit("table", table));
     this.#keeper = new Keeper(client, character, {
       news: (connection, realmURL) => this.#takeNews(connection, realmURL),
       lost: () => this.#setState("reconnecting"),
@@ -119,6 +125,22 @@ export class Session {
   /** @returns {ReadonlyMap<number, Entity>} those that are shared with the player's groups, at any distance */
   get shared() {
     return this.#replica.mirror.shared.entities;
+  }
+
+  /**
+   * A table that the game shares, which stays current from then on. It throws a Problem with the code "no_table"
+   * for any other.
+   * @template [Row=any]
+   * @param {string} name
+   * @returns {Promise<Table<Row>>}
+   */
+  table(name) {
+    return this.#tables.open(name);
+  }
+
+  /** Where the routes of the player's realm are. */
+  get realmURL() {
+    return this.#realmURL;
   }
 
   /** @returns {View} */
@@ -277,8 +299,10 @@ export class Session {
   #takeNews(connection, realmURL) {
     const { replica } = connection;
     const isNew = connection !== this.#connection;
+    const isBack = isNew && this.#connection !== undefined;
     if (isNew) {
       const { pilot, mirror } = this.#replica;
+      this.#tables.connect(realmURL);
       replica.mirror.succeed(mirror);
       Object.assign(replica.pilot, { steer: pilot.steer, pose: pilot.pose });
       this.#connection = connection;
@@ -293,6 +317,7 @@ export class Session {
       this.map = new GameMap(realmURL, map, this.#client.cache, instance);
       this.#events.emit("map", this.map);
     }
+    if (isBack) this.#events.emit("game");
     // What a new connection has told comes before its timeline. Later, a jump's entities come before the jump.
     if (!isNew) this.advance();
     for (const event of replica.mirror.events.splice(0)) this.#announce(event);
@@ -315,6 +340,8 @@ export class Session {
         return this.#events.emit("message", event.name, JSON.parse(event.json || "null"), event.from);
       case "correction":
         return this.#events.emit("correction", CAUSES[event.cause]);
+      case "published":
+        return event.news.table ? this.#tables.hear(event.news) : this.#events.emit("game");
       case "zones":
         return this.#loadZones();
     }
@@ -356,6 +383,7 @@ export class Session {
     if (this.state === "closed") return;
     if (error instanceof Error) this.error = error;
     this.#keeper.stop();
+    this.#tables.stop();
     this.#entered?.(error);
     this.#entered = null;
     this.#setState("closed");

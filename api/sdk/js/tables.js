@@ -8,8 +8,8 @@ import { call } from "./http.js";
  * Takes a table to another version. Its parts apply in this order.
  * @typedef {object} Diff
  * @property {string[]} [remove]
- * @property {Record<string, Record<string, unknown>>} [set] cells by key and column; null empties one
  * @property {{at: number, keys: string[], rows: object[]}[]} [insert]
+ * @property {Record<string, Record<string, unknown>>} [set] cells by their row's new position and column; null empties one
  */
 
 /** @typedef {{version: string, rows: ReadonlyMap<string, any>}} Held one version of a table, in the order of its file */
@@ -44,11 +44,6 @@ function frozen(value) {
 export function applyDiff(old, { remove = [], set = {}, insert = [] }) {
   const kept = new Map(old);
   for (const key of remove) kept.delete(key);
-  for (const [key, cells] of Object.entries(set)) {
-    if (!kept.has(key)) throw new DamagedError();
-    const merged = Object.entries({ ...kept.get(key), ...cells });
-    kept.set(key, frozen(Object.fromEntries(merged.filter(([, value]) => value !== null))));
-  }
   const rest = kept.entries();
   const rows = new Map();
   for (const run of insert) {
@@ -60,6 +55,13 @@ export function applyDiff(old, { remove = [], set = {}, insert = [] }) {
     run.keys.forEach((key, i) => rows.set(key, frozen(run.rows[i])));
   }
   for (const [key, row] of rest) rows.set(key, row);
+  const keys = [...rows.keys()];
+  for (const [position, cells] of Object.entries(set)) {
+    const key = keys[Number(position)];
+    if (key === undefined) throw new DamagedError();
+    const merged = Object.entries({ ...rows.get(key), ...cells });
+    rows.set(key, frozen(Object.fromEntries(merged.filter(([, value]) => value !== null))));
+  }
   return rows;
 }
 

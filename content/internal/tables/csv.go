@@ -18,6 +18,7 @@ const mostTitles = 10
 var (
 	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;|\t])"?\n`)
 	typedHeader   = regexp.MustCompile(`^(.+?)\s*:\s*(?i:(text|number))$`)
+	totalLabel    = regexp.MustCompile(`(?i)^((grand )?totals?|totale|totaal|sum|summe|somme|suma|gesamt|итого) ?:?$`)
 	formulaError  = regexp.MustCompile(`^(#[\p{Lu}/0¡¿]{3,}[!?]|#N/?[AVD]|Err:\d{3})$`)
 )
 
@@ -102,6 +103,21 @@ func (s *sheet) readCSV(data []byte) {
 		if !s.add(made) {
 			return
 		}
+	}
+	s.refuseFooter()
+}
+
+// refuseFooter notices a last line that is no row, and would pass for one.
+func (s *sheet) refuseFooter() {
+	if len(s.rows) == 0 || s.rows[len(s.rows)-1].key == nil {
+		return
+	}
+	last := s.rows[len(s.rows)-1]
+	if strings.HasPrefix(last.key.written, "```") {
+		s.Error(s.at(last.line), "remove it", "this line is Markdown, and not a row")
+	}
+	if totalLabel.MatchString(last.key.written) && len(s.rows) > 2 {
+		s.Error(s.at(last.line), "remove it, or move it up if it is a row like the others", "the last row, %q, looks like the spreadsheet's sums", last.key.written)
 	}
 }
 

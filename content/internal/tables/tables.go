@@ -134,7 +134,7 @@ func (s *sheet) keyOf(r row) (string, bool) {
 		s.Error(s.at(r.line), "fill it in, or remove the row", "the row has no %q, which is its key since it is the first column", s.columns[0])
 	case r.key.kind == asText:
 		return r.key.written, true
-	case r.key.kind == asNumber || r.key.kind == asFlag:
+	case r.key.kind == asNumber:
 		return string(r.key.json), true
 	default:
 		s.Error(s.at(r.line), "put a column of names or numbers first", "the row's key, %q, is %s", s.columns[0], r.key.kind)

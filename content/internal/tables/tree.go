@@ -75,9 +75,9 @@ func (s *sheet) readYAML(data []byte) {
 		s.Add(folder.Explain(s.at(1), "table", s.file, err))
 		return
 	}
-	// A table may well have rows whose keys are "rows" and "legend".
-	rows := root.Get("rows")
-	if s.other = textmap.IsMap(root) && (rows == nil || rows.Kind != yamltree.Mapping); !s.other {
+	// A table may well have rows whose keys are "rows", "layers" and "legend".
+	isDrawn := func(n *yamltree.Node) bool { return n != nil && n.Kind != yamltree.Mapping }
+	if s.other = textmap.IsMap(root) && (isDrawn(root.Get("rows")) || isDrawn(root.Get("layers"))); !s.other {
 		s.readTree(fromYAML(root))
 	}
 }
@@ -126,6 +126,13 @@ func (s *sheet) readTree(root *node) {
 		s.Error(s.at(root.line), "write a list of rows, or each row under its key", "the file holds no rows")
 		return
 	}
+	groups := 0
+	for _, n := range root.items {
+		if n.kind == asGroup {
+			groups++
+		}
+	}
+	s.pairs = root.kind == asGroup && groups*2 < len(root.items)
 	known := map[string]bool{}
 	for _, n := range root.items {
 		var r row
@@ -134,9 +141,15 @@ func (s *sheet) readTree(root *node) {
 			continue
 		case root.kind == asGroup && strings.HasPrefix(n.column, "_"):
 			continue // such as for an anchor
+		case root.kind == asGroup && n.kind != asGroup && !s.pairs:
+			s.Error(s.at(n.line), "write its columns under it", "the row %q needs key: value pairs, as the others have", n.column)
+			continue
 		case root.kind == asGroup:
 			r = s.rowUnderKey(n)
-		case n.kind != asGroup || len(n.items) == 0:
+		case n.kind == asGroup && len(n.items) == 0:
+			s.Error(s.at(n.line), "give it a key, or remove it", "a row cannot be empty")
+			continue
+		case n.kind != asGroup:
 			s.Error(s.at(n.line), "write its columns as key: value pairs", "a row cannot be %s", n.describe())
 			continue
 		default:
@@ -166,9 +179,9 @@ func (s *sheet) rowUnderKey(n *node) row {
 	key := &cell{column: keyColumn, line: n.line, written: n.column}
 	key.setText()
 	members := n.items
-	if n.kind != asGroup {
+	if s.pairs {
 		value := *n
-		value.column, members, s.pairs = valueColumn, []*node{&value}, true
+		value.column, members = valueColumn, []*node{&value}
 	}
 	r := row{line: n.line, key: key, cells: s.cells(members)}
 	if !slices.ContainsFunc(r.cells, func(c *cell) bool { return c.column == keyColumn }) {

@@ -29,7 +29,7 @@ func (s *sheet) agree(column string, cells []*cell) {
 	for _, c := range cells {
 		switch {
 		case c.kind == usual, c.kind == asText && c.written == "":
-		case s.pairs && column == valueColumn:
+		case s.pairs && column == valueColumn && (usual != asNumber || c.kind != asText || !nearNumber.MatchString(c.written)):
 		case usual == asText && c.loose:
 			c.setText()
 		default:
@@ -48,7 +48,8 @@ func usualKind(cells []*cell) kind {
 			slips++
 		}
 	}
-	if counts[asNumber] > 0 && slips == counts[asText] {
+	// In JSON a number is never meant as text, so it wins a tie.
+	if counts[asNumber] > 0 && (slips == counts[asText] || !cells[0].loose && counts[asNumber] == counts[asText]) {
 		counts[asText] = 0
 	}
 	usual := asText
