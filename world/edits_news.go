@@ -15,6 +15,9 @@ func (w *World) publishEdits() {
 	for _, z := range w.edits.stirred {
 		z.isStirred = false
 		var changes feed.EditList
+		if z.version == 0 {
+			changes = make(feed.EditList, 0, len(z.entries)) // all are new
+		}
 		changed := false
 		for i := range z.entries {
 			e := &z.entries[i]
@@ -23,7 +26,7 @@ func (w *World) publishEdits() {
 				changes = append(changes, e.edit())
 			}
 		}
-		if a := w.areaOf(z.sheet); changes != nil && a != nil && a.sheet.zone(z.at) == z {
+		if a := w.areaOf(z.sheet); len(changes) > 0 && a != nil && a.sheet.zone(z.at) == z {
 			out.Edited = append(out.Edited, feed.Edited{Area: a.id, Zone: z.at, Changes: changes})
 			if w.noteSpares(a, z, z.version) {
 				out.NewTilesets = append(out.NewTilesets, a.id)

@@ -46,6 +46,14 @@ func (t *tiling) baseWall(x, y int32) (base, shared Blocking) {
 	return base, shared
 }
 
+// openWall returns the collision that players download for a cell of the builders' map.
+func openWall(data *MapData, x, y int32) patch.Block {
+	zoneX, inX := patch.Locate(x, data.ZoneSize)
+	zoneY, inY := patch.Locate(y, data.ZoneSize)
+	z := data.Zones[patch.Coord{X: zoneX, Y: zoneY}]
+	return (&patch.Zone{Solid: z.Solid, Blocks: z.Blocks}).Block(int(inY*data.ZoneSize + inX))
+}
+
 // basis changes with all of the builders' map that decides a zone's collision as played.
 func (t *tiling) basis(at patch.Coord) patch.Hash {
 	b, margin := append([]byte(nil), t.hash[:]...), 2*t.furthest

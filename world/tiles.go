@@ -106,6 +106,18 @@ func (tx *Tx) FillSolid(mapName string, cells patch.Rect, solid bool) {
 	tx.force(mapName, cells, wall)
 }
 
+// SetCollision is SetSolid for one of the map's collision classes, such as "water".
+func (tx *Tx) SetCollision(at Place, class string) { tx.FillCollision(at.Map, tx.cellAt(at), class) }
+
+// FillCollision is SetCollision for a rectangle.
+func (tx *Tx) FillCollision(mapName string, cells patch.Rect, class string) {
+	a, _ := tx.tiled(mapName)
+	if err := a.checkClasses(class); err != nil {
+		failEdit("%v", err)
+	}
+	tx.force(mapName, cells, patch.Whole(a.data.Collision.Class(class)))
+}
+
 func (tx *Tx) force(mapName string, cells patch.Rect, wall patch.Block) {
 	a, t := tx.tiled(mapName)
 	tx.beginFill(a, cells)

@@ -88,6 +88,7 @@ func (f *farm) publish() *world.MapData {
 		{Index: 2, Class: "rock", Blocks: wall, Props: map[string]any{"_ore": 3}},
 		{Index: 3, Class: "oak", Shapes: [][]world.ShapedCell{{{Coord: patch.Coord{X: 1}, Open: patch.Wall}}}},
 		{Index: 4, Class: "trap", Blocks: world.Blocking{Secret: patch.Wall}},
+		{Index: 5, Class: "stump"},
 	}})
 	m.TilesetRules = map[patch.Hash][]byte{patch.Sum(land): land}
 	m.Rules.Tiles.Tilesets = []world.ListedTileset{{TilesetRef: layout.Tilesets[0], Rules: patch.Sum(land)}}
@@ -203,6 +204,7 @@ func TestAWrongEditFailsItsHook(t *testing.T) {
 		`(64, 1) is outside map "farm"`:                            func(tx *world.Tx) { tx.SetTile(at("farm", 64, 1), "Ground", rock) },
 		`(NaN, 1) is outside`:                                      func(tx *world.Tx) { tx.SetSolid(at("farm", math.NaN(), 1), true) },
 		`5 by 1 tiles at (60, 0) are not within`:                   func(tx *world.Tx) { tx.FillSolid("farm", patch.Rect{X: 60, Width: 5, Height: 1}, true) },
+		`no collision class "lava"`:                                func(tx *world.Tx) { tx.SetCollision(here, "lava") },
 		`at most 2097152 cells`: func(tx *world.Tx) {
 			for {
 				tx.FillTiles("farm", patch.Rect{Width: 64, Height: 64}, "Fringe", world.Tile{})

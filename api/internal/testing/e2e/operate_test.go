@@ -13,7 +13,7 @@ import (
 	"github.com/everacre/everacre/api/internal/testing/apptest"
 )
 
-func noError(t *testing.T, err error) {
+func noError(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
