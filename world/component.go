@@ -213,7 +213,9 @@ func (e *Entity) setComponent(name string, data []byte) error {
 	if name == Blocks.name || name == StoppedBy.name {
 		return e.setCollision(name, data, next)
 	}
-	e.edit().components = next
+	if e.edit().components = next; e.hasBlock {
+		e.w.refileBlocker(e) // it may have been picked up or put down
+	}
 	if name == tiesComponent.name {
 		e.w.retie(e)
 		for _, other := range e.Cargo() {

@@ -38,7 +38,8 @@ type LayerRules struct {
 	Values bool          `json:"values,omitempty"` // each does as an IntGrid value
 	Shift  patch.Coord   `json:"shift,omitzero"`   // from a tile's cell to where it does
 
-	// Blocks is added to each tile that is not free, by its tileset's word or here.
+	// Blocks is for each tile that is not free, by its tileset's word or here, and
+	// has no class of its own.
 	Blocks Blocking     `json:"blocks,omitzero"`
 	Free   []patch.Tile `json:"free,omitempty"`
 }
@@ -81,4 +82,16 @@ type TileRule struct {
 type ShapedCell struct {
 	patch.Coord
 	Open patch.Block `json:"open"`
+}
+
+// in returns how the cell blocks for a tile that has some classes, which take the
+// place of "wall".
+func (c ShapedCell) in(classes patch.Classes) patch.Block {
+	switch {
+	case classes == 0 || c.Open.Classes() != patch.Wall.Classes():
+		return c.Open
+	case c.Open == patch.Wall:
+		return patch.Whole(classes)
+	}
+	return patch.Part(classes, uint16(c.Open>>16))
 }

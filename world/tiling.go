@@ -241,20 +241,23 @@ func (t *tiling) blocks(l *tileLayer, tile patch.Tile, offset patch.Coord) (b Bl
 		return b
 	}
 	rule := cmp.Or(t.rule(tile), &plainTile)
+	own := rule.Blocks
+	if l.Values {
+		own = rule.AsValue
+	}
+	if !rule.Free && !slices.Contains(l.Free, patch.Tile{Tileset: tile.Tileset, Index: tile.Index}) {
+		own = Blocking{cmp.Or(own.Open, l.Blocks.Open), own.Secret | l.Blocks.Secret}
+	}
 	if offset == (patch.Coord{}) {
-		b = rule.Blocks
-		if l.Values {
-			b = rule.AsValue
-		}
-		if !rule.Free && !slices.Contains(l.Free, patch.Tile{Tileset: tile.Tileset, Index: tile.Index}) {
-			b = b.with(l.Blocks)
+		if b = own; len(rule.Shapes) > 0 && t.data.Collision.Precision == 4 {
+			b.Open = 0 // the shapes say where
 		}
 		b.Secret &^= b.Open
 	}
 	if len(rule.Shapes) > 0 {
 		for _, cell := range rule.Shapes[int(tile.Flip)%len(rule.Shapes)] {
 			if cell.Coord == offset {
-				b.Open |= cell.Open
+				b.Open |= cell.in(own.Open.Classes())
 			}
 		}
 	}

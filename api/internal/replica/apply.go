@@ -227,6 +227,7 @@ func (r *Replica) endBatch() {
 	b := &r.batch
 	r.followPlace()
 	for _, e := range b.touched {
+		r.pilot.blockers.follow(e, e.handle != 0 && e.ID != r.Self)
 		switch known := r.Entities[e.ID] == e; {
 		case known && e.handle == 0:
 			delete(r.Entities, e.ID)

@@ -26,7 +26,7 @@ func (bs *blockers) follow(e *Entity, blocks bool) {
 		Class         string
 	}
 	component := e.Components[blocksComponent]
-	if blocks && component != nil && json.Unmarshal(component, &block) == nil {
+	if blocks && component != nil && e.Components["everacre.carried"] == nil && json.Unmarshal(component, &block) == nil {
 		if bs.boxes == nil {
 			bs.boxes = map[*Entity]*move.Box{}
 		}
@@ -80,6 +80,9 @@ func (bs *blockers) Block(x, y int32) patch.Block {
 	}
 	return block
 }
+
+// Walls returns the terrain with the entities that block on it, or nil.
+func (r *Replica) Walls() move.Terrain { return r.pilot.walls() }
 
 // walls returns all that stops the player in the coming tick, or nil.
 func (p *pilot) walls() move.Terrain { return p.blockers.over(p.terrain, p.tick) }

@@ -36,7 +36,7 @@ export class Blockers {
    * @param {boolean} blocks whether it would, with the component
    */
   follow(entity, blocks) {
-    const block = blocks && entity.id !== this.self ? entity.latest.get(BLOCKS) : undefined;
+    const block = blocks && entity.id !== this.self && !entity.latest.has("everacre.carried") ? entity.latest.get(BLOCKS) : undefined;
     /** @type {(tiles?: number) => number} */
     const side = (tiles) => (tiles ? toSteps({ x: Math.min(Math.max(tiles, 0), MAX_SIDE), y: 0 }).x : UNIT);
     if (block === undefined && !this.#boxes.delete(entity.id)) return;

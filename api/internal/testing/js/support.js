@@ -19,8 +19,12 @@ export const toVec = ([x, y, z]) => ({ x, y, z });
 
 export const toLeg = (leg) => ({ ...leg, from: toVec(leg.from), velocity: toVec(leg.velocity) });
 
-export function toTerrain({ bounds, walls }) {
+export function toTerrain({ bounds, walls, collision, blocks }) {
   const holds = ([left, top, width, height], x, y) => x >= left && y >= top && x < left + width && y < top + height;
+  if (blocks) {
+    const within = (x, y) => blocks.reduce((all, at) => (at[0] === x && at[1] === y ? all | at[2] : all), 0);
+    return { collision, block: (x, y) => (holds(bounds, x, y) ? within(x, y) : -1) };
+  }
   return { solid: (x, y) => !holds(bounds, x, y) || walls.some((wall) => holds(wall, x, y)) };
 }
 

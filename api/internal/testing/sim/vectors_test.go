@@ -168,7 +168,7 @@ func TestMoveVectors(t *testing.T) {
 	checkVectors(t, "move.json", append(cases, trackVector()))
 }
 
-func stepVector(random *rand.Rand, terrain plan, b move.Body) object {
+func stepVector(random *rand.Rand, terrain move.Terrain, b move.Body) object {
 	var steps []object
 	for range 30 {
 		v := randomVec(random, []int32{0, 3, 100, 200, 3000, 1 << 29}[random.IntN(6)])
@@ -180,7 +180,7 @@ func stepVector(random *rand.Rand, terrain plan, b move.Body) object {
 	return object{"kind": "steps", "steps": steps}
 }
 
-func recorderVector(random *rand.Rand, terrain plan, b move.Body) object {
+func recorderVector(random *rand.Rand, terrain move.Terrain, b move.Body) object {
 	var r move.Recorder
 	var samples, velocities []move.Vec
 	var pace, bend move.Vec

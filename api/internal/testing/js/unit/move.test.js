@@ -36,6 +36,8 @@ const CHECKS = {
   },
 };
 
-readVectors("move.json").forEach((vector, i) => {
-  test(`move.json:${i + 2}, ${vector.kind}`, () => CHECKS[vector.kind](vector));
-});
+for (const file of ["move.json", "collision.json"]) {
+  readVectors(file).forEach((vector, i) => {
+    if (file === "move.json" || vector.terrain) test(`${file}:${i + 2}, ${vector.kind}`, () => CHECKS[vector.kind](vector));
+  });
+}
