@@ -43,6 +43,7 @@ type library struct {
 	settingsRead  *folder.Reading
 	settingsDelay delay
 	game          gameFiles
+	looks         lookFiles
 	worlds        map[string]*worldFile
 	sources       map[string]*source // by file
 	maps          map[string]*known  // by name
@@ -145,6 +146,7 @@ func (l *library) update(now time.Time, listing error) []Problem {
 	l.readTables()
 	l.followGame()
 	files := l.census.take(l)
+	l.followLooks()
 	l.readWorlds(files)
 	l.readSources(files)
 	claims := l.claims()

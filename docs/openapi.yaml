@@ -81,10 +81,10 @@ paths:
       summary: What players may have of the folder's game.
       responses:
         "200":
-          description: The version of the client module, if there is one, and of each shared table by its name.
+          description: The version of the client module, if there is one, and of each shared table by its name. Looks is the asset that lists entities' pictures, if there are any.
           content:
             application/json:
-              schema: {type: object, required: [tables], properties: {client: {type: string}, tables: {type: object}}}
+              schema: {type: object, required: [tables], properties: {client: {type: string}, looks: {type: string}, tables: {type: object}}}
         default: {$ref: '#/components/responses/Problem'}
   /v1/game/client.js:
     get:
@@ -306,7 +306,7 @@ paths:
           description: The oldest 20000 at most.
           content:
             application/json:
-              schema: {type: object, required: [entities], properties: {entities: {type: array, items: {type: object, required: [id, kind, name, x, "y"], properties: {id: {type: integer}, kind: {type: string}, name: {type: string}, x: {type: number}, "y": {type: number}}}}, total: {type: integer}}}
+              schema: {type: object, required: [entities], properties: {entities: {type: array, items: {type: object, required: [id, kind, name, x, "y"], properties: {id: {type: integer}, kind: {type: string}, name: {type: string}, x: {type: number}, "y": {type: number}, look: {type: object}, tile: {type: object}}}}, total: {type: integer}}}
         default: {$ref: '#/components/responses/Problem'}
     post:
       summary: Create an entity. A component that no code declares is kept as the server's.

@@ -45,6 +45,7 @@ func (w *World) followObject(a *area, object *patch.Entity) {
 		return
 	}
 	w.followSecrecy(e, a.isSecret(object))
+	w.followTile(e, objectTileOf(a, object))
 	if e.origin.centre != centre(object) {
 		e.origin.centre = centre(object)
 		w.markUnsaved(e, saveAll)
@@ -79,6 +80,10 @@ func (tx *Tx) spawnObject(a *area, object *patch.Entity) error {
 	e := &Entity{kind: object.Type, name: object.Name, origin: from}
 	if a.isSecret(object) {
 		e.components = []RawComponent{hiddenByMap}
+	}
+	if tile := objectTileOf(a, object); tile != nil {
+		i, _ := e.find(tileComponent.name)
+		e.components = slices.Insert(e.components, i, RawComponent{Name: tileComponent.name, JSON: tile})
 	}
 	_, err := tx.bear(e, a, from.centre)
 	if err == nil {

@@ -24,10 +24,13 @@ var loaders = map[string]esbuild.Loader{
 }
 
 // bundle joins a module and all that it imports from the folder, in some format.
-// It leaves alone the imports that start with "everacre/".
-func bundle(entry string, read func(file string) ([]byte, error), options esbuild.BuildOptions) ([]byte, []content.Problem) {
-	files := &sources{read: read, texts: map[string]string{}, public: options.Format == esbuild.FormatESModule}
-	options.EntryPoints, options.Bundle, options.Outfile = []string{entry}, true, "bundle.js"
+// For the server, it leaves alone the imports that start with "everacre/".
+func bundle(entry string, files *sources, options esbuild.BuildOptions) ([]byte, []content.Problem) {
+	files.texts = map[string]string{}
+	options.Bundle, options.Outfile = true, "bundle.js"
+	if options.Stdin == nil {
+		options.EntryPoints = []string{entry}
+	}
 	options.Plugins = []esbuild.Plugin{{Name: "folder", Setup: func(build esbuild.PluginBuild) {
 		build.OnResolve(esbuild.OnResolveOptions{Filter: "."}, files.resolve)
 		build.OnLoad(esbuild.OnLoadOptions{Filter: "."}, files.load)
@@ -75,6 +78,10 @@ func (s *sources) resolve(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, 
 		file = strings.TrimPrefix(written, "./")
 	case written == serverModule && s.public:
 		return esbuild.OnResolveResult{}, fmt.Errorf("players download the client module, so no file that it imports may use %q", written)
+	case written == clientModule && s.public:
+		return esbuild.OnResolveResult{Path: clientModule, Namespace: folderSpace}, nil
+	case strings.HasPrefix(written, "everacre/") && s.public:
+		return esbuild.OnResolveResult{}, fmt.Errorf("there is no module %q; the page has %q", written, clientModule)
 	case strings.HasPrefix(written, "everacre/"):
 		return esbuild.OnResolveResult{Path: written, External: true}, nil
 	case !relative || !fs.ValidPath(file):
@@ -89,7 +96,7 @@ func (s *sources) find(file string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	names := []string{file, file + ".ts", file + ".js", strings.TrimSuffix(file, ".js") + ".ts", file + "/index.ts", file + "/index.js"}
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return loaderOf(name) == esbuild.LoaderNone }) {
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return loaderOf(name) == esbuild.LoaderNone && !s.isStyle(name) }) {
 		if _, known := s.texts[name]; known {
 			return name, nil
 		}
@@ -104,6 +111,10 @@ func (s *sources) find(file string) (string, error) {
 	return "", fmt.Errorf("there is no TypeScript, JavaScript or JSON file %s", file)
 }
 
+func (s *sources) isStyle(file string) bool {
+	return s.public && strings.EqualFold(path.Ext(file), ".css")
+}
+
 func loaderOf(file string) esbuild.Loader {
 	return cmp.Or(loaders[strings.ToLower(path.Ext(file))], esbuild.LoaderNone)
 }
@@ -113,5 +124,10 @@ func (s *sources) load(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
 	defer s.mu.Unlock()
 	file := fileOf(args.Path)
 	text := s.texts[file]
-	return esbuild.OnLoadResult{Contents: &text, Loader: loaderOf(file)}, nil
+	if args.Path == clientModule {
+		text = clientSource
+	} else if s.isStyle(file) {
+		text = styleModule(text)
+	}
+	return esbuild.OnLoadResult{Contents: &text, Loader: cmp.Or(loaders[strings.ToLower(path.Ext(file))], esbuild.LoaderJS)}, nil
 }

@@ -27,18 +27,10 @@ type Engine struct {
 
 // BundleScript joins the game's script and the files that it imports.
 func (Engine) BundleScript(file string, read func(string) ([]byte, error)) ([]byte, []content.Problem) {
-	return bundle(file, read, esbuild.BuildOptions{
+	return bundle(file, &sources{read: read}, esbuild.BuildOptions{
 		Format: esbuild.FormatIIFE, Platform: esbuild.PlatformNeutral, Target: esbuild.ES2017,
 		Sourcemap: esbuild.SourceMapInline, SourcesContent: esbuild.SourcesContentExclude,
 		Banner: map[string]string{"js": urlPathOf(file)}, // a comment, for a mistake that has no place
-	})
-}
-
-// BundleClient joins the page's module and the files that it imports. The result
-// holds no comment or name of a file, since players download it.
-func (Engine) BundleClient(file string, read func(string) ([]byte, error)) ([]byte, []content.Problem) {
-	return bundle(file, read, esbuild.BuildOptions{
-		Format: esbuild.FormatESModule, Target: esbuild.ES2022, MinifyWhitespace: true, Charset: esbuild.CharsetUTF8,
 	})
 }
 

@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 
@@ -19,6 +20,9 @@ func (r *realmRoutes) census(c echo.Context) error {
 		Name string   `json:"name"`
 		X    float64  `json:"x"`
 		Y    float64  `json:"y"`
+
+		Look json.RawMessage `json:"look,omitempty"`
+		Tile json.RawMessage `json:"tile,omitempty"`
 	}
 	name, list, total := c.QueryParam("map"), []listed{}, 0
 	err := r.Realm.Apply(func(tx *world.Tx) error {
@@ -28,8 +32,8 @@ func (r *realmRoutes) census(c echo.Context) error {
 		}
 		total = len(found)
 		for _, e := range found[:min(total, maxListedEntities)] {
-			at := e.Position()
-			list = append(list, listed{e.ID(), e.Kind(), e.Name(), at.X, at.Y})
+			at, components := e.Position(), e.Components()
+			list = append(list, listed{e.ID(), e.Kind(), e.Name(), at.X, at.Y, components["everacre.look"], components["everacre.tile"]})
 		}
 		return nil
 	})

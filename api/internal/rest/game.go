@@ -27,10 +27,15 @@ func (r *contentRoutes) mountGame(download echo.MiddlewareFunc) {
 
 func (r *contentRoutes) game(c echo.Context) error {
 	_, client := r.publisher.Client()
+	looks, err := r.publisher.Looks()
+	if err != nil {
+		return err
+	}
 	answer, err := documentReply(answerType(c), struct {
 		Client string            `json:"client,omitempty"`
+		Looks  string            `json:"looks,omitempty"`
 		Tables map[string]string `json:"tables"`
-	}{client, r.publisher.SharedTables()})
+	}{client, looks, r.publisher.SharedTables()})
 	if err != nil {
 		return err
 	}

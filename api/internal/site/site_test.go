@@ -66,7 +66,7 @@ func TestPolicyNamesPeersAndNothingElse(t *testing.T) {
 	policy := request(h, "GET", "/", "").Header().Get("Content-Security-Policy")
 	want := "; connect-src 'self' ws://example.com wss://example.com " +
 		"https://north.example:8443 wss://north.example:8443 http://*:81 ws://*:81; "
-	if !strings.HasPrefix(policy, "default-src 'none'; script-src 'self';") || !strings.Contains(policy, want) {
+	if !strings.HasPrefix(policy, "default-src 'none'; script-src 'self' https://north.example:8443/realm/v1/game/client.js;") || !strings.Contains(policy, want) {
 		t.Errorf("policy = %q; want it strict, with %q", policy, want)
 	}
 }

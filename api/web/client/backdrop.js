@@ -2,7 +2,8 @@
 /** @import { Layout } from "../sdk/content.js" */
 /** @import { Stage } from "../render/stage.js" */
 import { GameMap } from "../sdk/everacre.js";
-import { cameraOn, cellSide } from "./camera.js";
+import { cellSide } from "../render/projection.js";
+import { cameraOn } from "./camera.js";
 
 /** How many maps are looked at to find one worth showing. */
 const CANDIDATES = 6;

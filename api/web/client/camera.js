@@ -1,18 +1,11 @@
-/** @import { Layout, Point } from "../sdk/content.js" */
+/** @import { Point } from "../sdk/content.js" */
 /** @import { Camera, MapRenderer } from "../render/map.js" */
+import { cellSide } from "../render/projection.js";
 
 /** How many tiles a square screen shows along each side, before any zoom. */
 const TILES_ACROSS = 21;
 /** A small screen shows fewer, so that a finger can hit one. In CSS pixels. */
 const LEAST_TILE = 32;
-
-/**
- * The side of a square as large as one of the map's cells, in its pixels.
- * @param {Layout} layout
- */
-export function cellSide({ tile_width: width, tile_height: height, orientation }) {
-  return Math.sqrt((width * height) / (orientation === "isometric" || orientation === "staggered" ? 2 : 1));
-}
 
 /**
  * A camera as near to a point as the map's edges allow.

@@ -1,23 +1,16 @@
-/** @import { Entity, Facing, Rect, Session } from "../sdk/everacre.js" */
+/** @import { Entity, Point, Rect, Session } from "../sdk/everacre.js" */
 /** @import { Picture } from "../render/art.js" */
-/** @import { CharacterSheet } from "../render/characters.js" */
 /** @import { MapRenderer } from "../render/map.js" */
 /** @import { Box } from "../render/projection.js" */
 /** @import { View } from "../render/sprite.js" */
-import { rowFacing, STATURE } from "../render/characters.js";
-import { grow, screenDirection } from "../render/projection.js";
-import { angleOf } from "../sdk/everacre.js";
-import { cellSide } from "./camera.js";
+/** @import { Wardrobe } from "../render/wardrobe.js" */
+import { Figure } from "../render/figure.js";
+import { cellSide, grow, overlap } from "../render/projection.js";
 import { nameLabel, speechBubble, stack } from "./labels.js";
 
-/** The side of the cells for which the people were drawn, in pixels. */
-const ART_CELL = 16;
-const STEP_MS = 130;
-/** In tiles a second. What goes faster, as an arrow does, is not taken for a person. */
-const FASTEST_WALK = 10.5;
 const SPEECH_MS = 6000;
-/** How far past the screen a person may stand and still show, in the art's pixels. */
-const OVERHANG = 48;
+/** How many cells past the screen a figure may be, and its name or speech still show. */
+const OVERHANG = 2;
 
 /** In a crowd only the nearest are named: more would hide the people and each other. */
 const MOST_NAMES = 80;
@@ -26,67 +19,33 @@ const STACKED_BUBBLES = 8;
 
 const NAME_COLORS = { self: "#ffd95a", player: "#ffffff", other: "#b9f0c8" };
 
-/** One entity, as it is drawn. */
-class Figure {
-  // Its feet, in the map's pixels, and how far its height lifts it from there.
-  x = 0;
-  depth = 0;
-  lift = 0;
-  /** @type {Facing | null} that which `row` shows */
-  facing = null;
-  row = 0;
-  step = 0;
+/** A figure with its name and speech. */
+class Speaker extends Figure {
   /** From the player, squared. */
   distance = 0;
-  /** The map's pixels for each of the art's. */
-  size = 1;
   /** @type {Picture | null} */
   label = null;
   /** @type {{bubble: Picture, until: number} | null} */
   speech = null;
-  #sheet;
-
-  /**
-   * @param {Entity} entity
-   * @param {CharacterSheet} sheet
-   */
-  constructor(entity, sheet) {
-    this.entity = entity;
-    /** What a game's own kinds look like is unknown: they are tokens until they walk. */
-    this.person = entity.kind === "player" || entity.kind === "npc";
-    this.#sheet = sheet;
-  }
-
-  /**
-   * @param {CanvasRenderingContext2D} ctx
-   * @param {View} view
-   */
-  paint(ctx, view) {
-    const x = this.x * view.scale + view.x;
-    const y = (this.depth - this.lift) * view.scale + view.y;
-    const scale = this.size * view.scale;
-    if (this.person) this.#sheet.paint(ctx, this.entity.id, this.row, this.step, x, y, scale);
-    else this.#sheet.paintToken(ctx, x, y, scale);
-  }
 }
 
 /** The entities of a session, as figures with names and speech. */
 export class Cast {
-  /** @type {Figure[]} those on the screen */
+  /** @type {Speaker[]} those on the screen */
   shown = [];
-  /** @type {WeakMap<Entity, Figure>} */
+  /** @type {WeakMap<Entity, Speaker>} */
   #figures = new WeakMap();
   #pixelRatio = devicePixelRatio;
   #session;
-  #sheet;
+  #wardrobe;
 
   /**
    * @param {Session} session
-   * @param {CharacterSheet} sheet
+   * @param {Wardrobe} wardrobe
    */
-  constructor(session, sheet) {
+  constructor(session, wardrobe) {
     this.#session = session;
-    this.#sheet = sheet;
+    this.#wardrobe = wardrobe;
   }
 
   /**
@@ -95,7 +54,7 @@ export class Cast {
    */
   say(id, text) {
     const entity = this.#session.entities.get(id);
-    if (entity) this.#figure(entity).speech = { bubble: speechBubble(text), until: performance.now() + SPEECH_MS };
+    if (entity) this.figure(entity).speech = { bubble: speechBubble(text), until: performance.now() + SPEECH_MS };
   }
 
   /**
@@ -104,38 +63,35 @@ export class Cast {
    * @param {MapRenderer} renderer
    * @param {Box} visible in the map's pixels
    */
-  update(now, { layout, projection }, visible) {
+  update(now, renderer, visible) {
     if (this.#pixelRatio !== devicePixelRatio) this.#figures = new WeakMap(); // their labels would blur
     this.#pixelRatio = devicePixelRatio;
-    const side = cellSide(layout);
-    const size = side < ART_CELL ? Math.max(side / ART_CELL, 0.75) : Math.round(side / ART_CELL);
-    const { left, top, right, bottom } = grow(visible, OVERHANG * size);
+    this.#wardrobe.setMap(this.#session.map.name, renderer);
+    const near = grow(visible, OVERHANG * cellSide(renderer.layout));
 
     const me = this.#session.me(now).position;
     this.shown.length = 0;
     for (const entity of this.#session.entities.values()) {
-      const { position, velocity, facing } = this.#session.sample(entity, now);
-      const { x, y } = projection.toPixel(position.x, position.y);
-      const lift = position.z * side;
-      if (x < left || x > right || y - lift < top || y - lift > bottom) continue;
-
-      const figure = this.#figure(entity);
-      const speed = Math.hypot(velocity.x, velocity.y);
-      const moving = speed > 0 && !(entity.kind === "player" && entity.components.has("everacre.carried"));
-      if (facing !== figure.facing) {
-        const looks = screenDirection(layout, Math.cos(angleOf(facing)), Math.sin(angleOf(facing)));
-        figure.row = rowFacing(looks.x, looks.y);
-        figure.facing = facing;
-      }
-      figure.x = x;
-      figure.depth = y;
-      figure.lift = lift;
-      figure.distance = (position.x - me.x) ** 2 + (position.y - me.y) ** 2;
-      figure.size = size;
-      figure.step = moving ? Math.floor(now / STEP_MS) + entity.id : 0;
-      figure.person ||= moving && speed <= FASTEST_WALK;
+      const sample = this.#session.sample(entity, now);
+      const figure = this.figure(entity);
+      figure.update(sample, renderer, now);
+      if (!overlap(figure.box, near)) continue;
+      figure.distance = (sample.position.x - me.x) ** 2 + (sample.position.y - me.y) ** 2;
       this.shown.push(figure);
     }
+  }
+
+  /**
+   * The entity in front at a point, or else the nearest within a margin. It is never the player.
+   * @param {Point} point in the map's pixels
+   * @param {number} margin
+   */
+  entityAt({ x, y }, margin) {
+    const hits = this.shown.flatMap(({ entity, box, depth }) => {
+      const gap = Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
+      return gap <= margin && entity.id !== this.#session.id ? [{ entity, gap, depth }] : [];
+    });
+    return hits.sort((a, b) => a.gap - b.gap || b.depth - a.depth).at(0)?.entity;
   }
 
   /**
@@ -146,8 +102,9 @@ export class Cast {
    */
   paintLabels(ctx, view, now) {
     /** @type {(figure: Figure, label: Picture, above: number) => Rect} */
-    const boxOver = ({ x, depth, lift, size, person }, { width, height }, above) => {
-      const head = (depth - lift - (person ? STATURE : STATURE / 2) * size) * view.scale + view.y;
+    const boxOver = ({ box }, { width, height }, above) => {
+      const x = (box.left + box.right) / 2;
+      const head = box.top * view.scale + view.y;
       return { x: Math.round(x * view.scale + view.x - width / 2), y: Math.round(head - above - height), width, height };
     };
     const named = this.shown.length > MOST_NAMES ? this.#namingDistance() : Infinity;
@@ -183,9 +140,9 @@ export class Cast {
   }
 
   /** @param {Entity} entity */
-  #figure(entity) {
+  figure(entity) {
     let figure = this.#figures.get(entity);
-    if (!figure) this.#figures.set(entity, (figure = new Figure(entity, this.#sheet)));
+    if (!figure) this.#figures.set(entity, (figure = new Speaker(entity, this.#wardrobe)));
     return figure;
   }
 }

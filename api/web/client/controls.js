@@ -1,11 +1,11 @@
 /** @import { Point } from "../sdk/content.js" */
-import { find } from "./dom.js";
+import { find, isTyping } from "./dom.js";
 
 /**
  * What a player can ask for. Directions and places are the screen's.
  * @typedef {object} Commands
  * @property {(direction: Point) => void} steer of length 1 at most; zero stops
- * @property {(place: Point) => void} walkTo in CSS pixels
+ * @property {(place: Point) => void} tap in CSS pixels
  * @property {(factor: number) => void} zoom
  * @property {() => void} toggleOverlay
  * @property {() => void} chat
@@ -76,8 +76,7 @@ function listenToKeys(commands, signal) {
   const onKeyDown = (event) => {
     // macOS sends no keyup for a key that is released under Command.
     if (event.ctrlKey || event.metaKey || event.altKey) return releaseAll();
-    if (event.target instanceof HTMLInputElement || (event.target instanceof HTMLButtonElement && event.key === "Enter"))
-      return;
+    if (isTyping(event) || (event.target instanceof HTMLButtonElement && event.key === "Enter")) return;
     const action = actions[event.key.toLowerCase()];
     if (!(event.code in DIRECTIONS) && !action) return;
     event.preventDefault();
@@ -95,7 +94,7 @@ function listenToKeys(commands, signal) {
 }
 
 /**
- * A click or a tap walks to a place. A drag is a stick, and two fingers zoom.
+ * A click is a tap. A drag is a stick, and two fingers zoom.
  * @param {HTMLCanvasElement} canvas
  * @param {Commands} commands
  * @param {AbortSignal} signal
@@ -148,7 +147,7 @@ function listenToPointers(canvas, commands, signal) {
   /** @param {PointerEvent} event */
   const onUp = ({ type, pointerId }) => {
     if (!pointers.delete(pointerId)) return;
-    if (gesture === "tap" && type === "pointerup") commands.walkTo(origin);
+    if (gesture === "tap" && type === "pointerup") commands.tap(origin);
     releaseStick();
   };
   canvas.addEventListener("pointerdown", onDown, { signal });

@@ -34,3 +34,6 @@ export function setText(target, text) {
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @type {(event: KeyboardEvent) => boolean} */
+export const isTyping = ({ target }) => target instanceof HTMLElement && (target.matches("input, textarea, select") || target.isContentEditable);

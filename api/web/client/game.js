@@ -1,8 +1,8 @@
 /** @import { Point, Session } from "../sdk/everacre.js" */
-/** @import { CharacterSheet } from "../render/characters.js" */
 /** @import { MapRenderer } from "../render/map.js" */
 /** @import { View } from "../render/sprite.js" */
 /** @import { Stage } from "../render/stage.js" */
+/** @import { Wardrobe } from "../render/wardrobe.js" */
 import { viewOf, visibleBox } from "../render/map.js";
 import { trace } from "../render/marks.js";
 import { boxOf, contains, cornersOf, tileDirection } from "../render/projection.js";
@@ -11,6 +11,9 @@ import { Cast } from "./cast.js";
 import { startChat } from "./chat.js";
 import { listenToControls } from "./controls.js";
 import { find } from "./dom.js";
+import { followEdition } from "./edition.js";
+import { Errand } from "./errand.js";
+import { ModuleHost } from "./module/host.js";
 import { Overlay } from "./overlay.js";
 import { showArtStatus, showStatus } from "./status.js";
 import { Walker } from "./walker.js";
@@ -21,6 +24,8 @@ const FADE_MS = 250;
 const CACHING_BUDGET = 20;
 /** The tiles at the edge of sure sight that are not shown, so that characters appear beyond it. */
 const SIGHT_MARGIN = 2;
+/** How far from an entity a tap may land, in CSS pixels. */
+const TAP_MARGIN = 8;
 const NIGHT = "#16211d";
 
 /** Plays one session: takes the player's input, and draws the world. */
@@ -31,20 +36,24 @@ export class Game {
   #arrivedAt = 0;
   #walker;
   #showArt;
-  #stage;
+  #module;
+  /** Whether the looks have had their chance to load. Until then, entities would be shown as what they are not. */
+  #dressed = false;
   #overlay;
 
   /**
    * @param {Session} session
    * @param {Stage} stage
-   * @param {CharacterSheet} sheet
+   * @param {Wardrobe} wardrobe
    */
-  constructor(session, stage, sheet) {
+  constructor(session, stage, wardrobe) {
     this.session = session;
-    this.#stage = stage;
-    this.cast = new Cast(session, sheet);
+    this.stage = stage;
+    this.wardrobe = wardrobe;
+    this.cast = new Cast(session, wardrobe);
     this.#overlay = new Overlay(session);
     this.#walker = new Walker(session);
+    this.errand = new Errand(session, this.#walker);
     this.#showArt = showArtStatus(stage);
 
     const closed = new AbortController();
@@ -54,7 +63,7 @@ export class Game {
       stage.canvas,
       {
         steer: (direction) => this.#steer(direction),
-        walkTo: (place) => this.#walkTo(place),
+        tap: (place) => this.#tap(place),
         zoom: (factor) => (this.zoom = Math.min(Math.max(this.zoom * factor, ZOOM.least), ZOOM.most)),
         chat: startChat(session, (speaker, text) => this.cast.say(speaker, text), signal),
         toggleOverlay,
@@ -70,32 +79,49 @@ export class Game {
     showStatus(session);
     session.on("map", () => (this.drawn = null));
     session.on("state", (state) => state === "closed" && closed.abort());
+
+    this.#module = new ModuleHost(this, signal);
+    const dressed = () => (this.#dressed = true);
+    followEdition(session, (url, { looks, client }) =>
+      wardrobe
+        .setLooks(url, looks)
+        .finally(dressed)
+        .finally(() => this.#module.setVersion(url, client)),
+    ).then(dressed);
   }
 
   /** @param {Point} direction on the screen */
   #steer(direction) {
     const { layout } = this.session.map;
+    this.errand.end(false);
     this.#walker.steer(layout ? tileDirection(layout, direction.x, direction.y) : direction);
   }
 
   /** @param {Point} place in CSS pixels */
-  #walkTo(place) {
+  #tap(place) {
     if (!this.drawn) return;
     const { renderer, view } = this.drawn;
-    const aim = renderer.projection.toTile(
-      (place.x * devicePixelRatio - view.x) / view.scale,
-      (place.y * devicePixelRatio - view.y) / view.scale,
-    );
+    const pixel = { x: (place.x * devicePixelRatio - view.x) / view.scale, y: (place.y * devicePixelRatio - view.y) / view.scale };
+    const aim = renderer.projection.toTile(pixel.x, pixel.y);
+    const entity = this.cast.entityAt(pixel, (TAP_MARGIN * devicePixelRatio) / view.scale);
+    const errands = this.errand.started;
+    let walks = true;
+    for (const handle of [...this.#module.additions.taps]) handle({ ...aim, entity, preventDefault: () => void (walks = false) });
+    if (!walks || this.errand.started !== errands) return;
+    this.errand.end(false);
     this.#walker.walkTo(aim);
   }
 
   frame() {
     const now = performance.now();
     this.session.advance(now);
-    const { ctx, canvas } = this.#stage;
-    const renderer = this.#stage.prepare(this.session.map);
+    const { ctx, canvas } = this.stage;
+    const prepared = this.stage.prepare(this.session.map);
+    const renderer = this.#dressed ? prepared : null;
     this.#showArt(renderer, now);
     this.#walker.update(now);
+    this.errand.update(now);
+    this.#module.additions.refreshPanels(now);
     if (!renderer) return darken(ctx, 0.2); // frame by frame, until the next map has loaded
     if (!this.drawn) this.#arrivedAt = now;
 
@@ -108,7 +134,9 @@ export class Game {
     this.#markGoal(ctx, view, renderer);
     this.#overlay.paint(ctx, view, renderer.projection);
     this.cast.paintLabels(ctx, view, now);
+    this.#module.additions.paintOverEntities(ctx, this.cast.shown, view, now);
     this.#hideBeyondSight(ctx, view, renderer, position);
+    this.#module.additions.paintOverAll(ctx, now);
     this.#overlay.paintListenedArea(ctx, view, renderer.projection);
     darken(ctx, 1 - (now - this.#arrivedAt) / FADE_MS);
     this.#overlay.countFrame(now);

@@ -1,5 +1,5 @@
 /** @import { Character, Client } from "../sdk/client.js" */
-/** @import { CharacterSheet } from "../render/characters.js" */
+/** @import { Wardrobe } from "../render/wardrobe.js" */
 /** @import { Player } from "./memory.js" */
 import { Card } from "./card.js";
 import { counted, element, find } from "./dom.js";
@@ -21,7 +21,7 @@ const knownGuests = () => browserMemory.all().filter(({ guest, refused }) => gue
 export class Lobby {
   #client;
   #login;
-  #sheet;
+  #wardrobe;
   #play;
   #card = new Card();
   #registering = false;
@@ -31,13 +31,13 @@ export class Lobby {
 
   /**
    * @param {Client} client
-   * @param {CharacterSheet} sheet
+   * @param {Wardrobe} wardrobe
    * @param {(character: number) => Promise<void>} play resolves once the character is in the world
    */
-  constructor(client, sheet, play) {
+  constructor(client, wardrobe, play) {
     this.#client = client;
     this.#login = new Login(client);
-    this.#sheet = sheet;
+    this.#wardrobe = wardrobe;
     this.#play = play;
 
     this.#on("#play-guest", "click", () => this.#playAsNewGuest());
@@ -260,7 +260,7 @@ export class Lobby {
       element(
         "button",
         { className: "enter", onclick: () => this.#attempt(() => this.#enter(character)) },
-        this.#sheet.portrait(id),
+        this.#wardrobe.picture({ id, kind: "player" }),
         element("span", {}, name, element("small", {}, map)),
       ),
       this.#crossButton(`Delete ${name}`, remove),

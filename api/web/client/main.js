@@ -1,8 +1,9 @@
-import { CharacterSheet } from "../render/characters.js";
 import { Stage } from "../render/stage.js";
+import { Wardrobe } from "../render/wardrobe.js";
 import { Client } from "../sdk/everacre.js";
 import { backdrop } from "./backdrop.js";
 import { find } from "./dom.js";
+import { readEdition } from "./edition.js";
 import { Game } from "./game.js";
 import { Lobby } from "./lobby.js";
 
@@ -10,15 +11,15 @@ const RETRY_MS = 2000;
 
 const client = new Client(new URL(".", location.href));
 const stage = new Stage(find("#world", HTMLCanvasElement));
-const sheet = await loadSheet();
+const wardrobe = await loadWardrobe();
 const drawBackdrop = backdrop(client, stage);
 
 /** @type {Game | null} */
 let game = null;
 
-const lobby = new Lobby(client, sheet, async (character) => {
+const lobby = new Lobby(client, wardrobe, async (character) => {
   const session = await client.enter(character, { timeline: true });
-  setGame(new Game(session, stage, sheet));
+  setGame(new Game(session, stage, wardrobe));
   session.on("state", (state) => {
     if (state !== "closed") return;
     setGame(null);
@@ -27,10 +28,10 @@ const lobby = new Lobby(client, sheet, async (character) => {
 });
 
 /** Nothing can be shown without it, and the page says that it waits. */
-async function loadSheet() {
+async function loadWardrobe() {
   for (;;) {
     try {
-      return await CharacterSheet.load();
+      return await Wardrobe.load();
     } catch (error) {
       console.warn("The people's picture could not be loaded, and will be tried again.", error);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -53,5 +54,9 @@ function frame(time) {
   else if (lobby.visible) drawBackdrop(time);
 }
 
+// For the lobby's portraits. A gateway has no game, and a session loads its own realm's.
+readEdition(client.url)
+  .then(({ looks }) => (looks && !game ? wardrobe.setLooks(client.url, looks) : undefined))
+  .catch(() => {});
 requestAnimationFrame(frame);
 lobby.start(new URLSearchParams(location.search).has("guest"));

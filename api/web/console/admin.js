@@ -1,7 +1,7 @@
 import { request } from "../sdk/http.js";
 import { Problem } from "../sdk/errors.js";
 
-/** @typedef {{id: number, kind?: string, name?: string, x: number, y: number}} Figure an entity on a map */
+/** @typedef {import("../render/wardrobe.js").Subject & {name?: string, x: number, y: number}} Figure an entity on a map */
 /** @typedef {{id: number, name: string, account: string, map: string, x: number, y: number}} Player */
 
 /** How long the server may be silent before it counts as away. */

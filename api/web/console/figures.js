@@ -1,7 +1,9 @@
 /** @import { Point } from "../sdk/content.js" */
 /** @import { Projection } from "../render/projection.js" */
 /** @import { View } from "../render/sprite.js" */
+/** @import { Wardrobe } from "../render/wardrobe.js" */
 /** @import { Figure } from "./admin.js" */
+import { AT_REST } from "../render/costume.js";
 import { titleOf } from "./format.js";
 
 /** With more in view than these, dots are plain squares, and players have no names. */
@@ -17,7 +19,7 @@ const INK = "#16211d";
 
 const colorOf = (/** @type {Figure} */ { kind }) => (kind === "player" ? "#ffd95a" : "#7cc7f2");
 
-/** A map's entities, as dots that glide from one reported place to the next. */
+/** A map's entities, as pictures or dots that glide from one reported place to the next. */
 export class Figures {
   selected = 0;
   /** @type {Map<number, {entity: Figure, from: Point}>} */
@@ -66,9 +68,10 @@ export class Figures {
    * @param {CanvasRenderingContext2D} ctx
    * @param {View} view
    * @param {Projection} projection
+   * @param {Wardrobe | null} wardrobe null for dots alone
    * @returns {boolean} whether they have come to rest
    */
-  draw(ctx, view, projection) {
+  draw(ctx, view, projection, wardrobe) {
     const [progress, pixel] = [this.#progress(), devicePixelRatio];
     this.#drawn = [];
     for (const { entity, from } of this.#all.values()) {
@@ -77,7 +80,12 @@ export class Figures {
       if (x >= 0 && y >= 0 && x <= ctx.canvas.width && y <= ctx.canvas.height) this.#drawn.push({ x, y, entity });
     }
 
-    const radius = (this.#drawn.length > MAX_NAMED ? 3.5 : 5) * pixel;
+    const pictured = wardrobe && this.#drawn.length <= MAX_ROUND;
+    ctx.imageSmoothingEnabled = view.scale < 1;
+    for (const { x, y, entity } of pictured ? this.#drawn.sort((a, b) => a.y - b.y) : []) {
+      wardrobe?.dress(entity).paint(ctx, { scale: view.scale, x: Math.round(x), y: Math.round(y) }, AT_REST);
+    }
+    const radius = (pictured ? 2.5 : this.#drawn.length > MAX_NAMED ? 3.5 : 5) * pixel;
     Object.assign(ctx, { strokeStyle: INK, lineWidth: 1.5 * pixel, lineJoin: "round" });
     for (const { x, y, entity } of this.#drawn) {
       ctx.fillStyle = colorOf(entity);

@@ -3,10 +3,12 @@
 /** @import { Admin, Figure } from "./admin.js" */
 /** @import { Run } from "./highlight.js" */
 import { find, setText } from "../client/dom.js";
+import { readEdition } from "../client/edition.js";
 import { viewOf } from "../render/map.js";
 import { markCollision } from "../render/marks.js";
-import { projectionOf } from "../render/projection.js";
+import { cellSide, projectionOf } from "../render/projection.js";
 import { Stage } from "../render/stage.js";
+import { Wardrobe } from "../render/wardrobe.js";
 import { GameMap } from "../sdk/gamemap.js";
 import { explain } from "./admin.js";
 import { Figures } from "./figures.js";
@@ -20,6 +22,9 @@ import { Viewport } from "./viewport.js";
 const MAX_CELLS = 512 * 512;
 /** Milliseconds of each frame for painting parts of the map that are not yet cached. */
 const BUDGET = 50;
+/** Entities get their pictures once a cell is this many CSS pixels wide. */
+const PICTURED_CELL = 16;
+const LOOKS_MS = 2000;
 /** The tiles shown around a revision's changes. */
 const CHANGE_MARGIN = 10;
 
@@ -39,6 +44,9 @@ export class Picture {
   #stage = new Stage(find("#terrain", HTMLCanvasElement));
   #overlay = find("#figures", HTMLCanvasElement);
   #figures = new Figures();
+  /** @type {Wardrobe | null} */
+  #wardrobe = null;
+  #looksDue = 0;
   #viewport;
   #poll;
   #admin;
@@ -109,6 +117,14 @@ export class Picture {
    */
   setEntities(entities, lasts) {
     this.#figures.set(entities, lasts);
+    this.#schedule();
+    if (performance.now() >= this.#looksDue) this.#loadLooks().catch(() => {}); // dots will do until the next try
+  }
+
+  async #loadLooks() {
+    this.#looksDue = performance.now() + LOOKS_MS;
+    this.#wardrobe ??= await Wardrobe.load();
+    await this.#wardrobe.setLooks(this.#admin.url, (await readEdition(this.#admin.url)).looks);
     this.#schedule();
   }
 
@@ -204,6 +220,8 @@ export class Picture {
       if (find("#show-zones").ariaPressed === "true") markZoneGrid(ctx, view, renderer, map.zones.values());
       if (this.#changes.length > 0) markRuns(ctx, view, projection, this.#changes);
     }
-    return this.#figures.draw(overlay, view, projection) && !this.#terrainStale;
+    this.#wardrobe?.setMap(map.name, renderer);
+    const close = cellSide(renderer.layout) * view.scale >= PICTURED_CELL * devicePixelRatio;
+    return this.#figures.draw(overlay, view, projection, close ? this.#wardrobe : null) && !this.#terrainStale;
   }
 }

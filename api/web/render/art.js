@@ -46,6 +46,8 @@ export class Art {
   failures = [];
   /** Whether an image came that this browser cannot decode. */
   undecodable = false;
+  /** @type {Map<string, Tile>} the first tile of each class, by its name in lower case */
+  classes = new Map();
   /** @type {Map<number, Sheet>} */
   #sheets = new Map();
   /** @type {Map<string, Promise<Picture["image"] | null>>} */
@@ -95,7 +97,21 @@ export class Art {
     };
     const loads = [...layout.tilesets.map(loadSheet), ...layout.layers.map((layer) => loadImage(layer.image))];
     await Promise.all(loads.map((load) => load.catch(failed)));
+    for (const { id } of layout.tilesets) {
+      for (const { type, index } of art.#sheets.get(id)?.tiles.values() ?? []) {
+        if (type && !art.classes.has(type.toLowerCase())) art.classes.set(type.toLowerCase(), { tileset: id, index });
+      }
+    }
     return art;
+  }
+
+  /** @param {Tile} tile */
+  has({ tileset, index }) {
+    const sheet = this.#sheets.get(tileset);
+    if (!sheet) return false;
+    const { image, columns = 0, margin = 0, spacing = 0, tile_height: height } = sheet.definition;
+    const rows = image ? Math.floor((image.height - margin + spacing) / (height + spacing)) : 0;
+    return sheet.tiles.has(index) || index < columns * rows;
   }
 
   /**

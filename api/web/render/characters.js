@@ -5,7 +5,7 @@ import { newCanvas } from "./art.js";
 const WIDTH = 16;
 const HEIGHT = 24;
 const FRAMES = 4;
-const LOOKS = 12;
+export const LOOKS = 12;
 const LOOKS_ACROSS = 6;
 /** The row of a frame that is at the character's position. */
 const FOOT = 20;
@@ -101,12 +101,5 @@ export class CharacterSheet {
         Math.round(height * scale),
       );
     }
-  }
-
-  /** @param {number} id */
-  portrait(id) {
-    const ctx = newCanvas(WIDTH, HEIGHT);
-    this.paint(ctx, id, 0, 0, WIDTH / 2, FOOT, 1);
-    return ctx.canvas;
   }
 }

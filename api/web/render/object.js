@@ -20,7 +20,7 @@ function unitOf({ orientation, stagger_axis: axis, tile_width: x, tile_height: y
 }
 
 /**
- * @param {Scene} scene
+ * @param {Pick<Scene, "layout" | "art" | "projection">} scene
  * @param {Layer} layer
  * @param {MapObject} object a tile or a text
  */

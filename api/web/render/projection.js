@@ -91,6 +91,14 @@ function staggered(layout) {
 }
 
 /**
+ * The side of a square as large as one of the map's cells, in its pixels.
+ * @param {Layout} layout
+ */
+export function cellSide({ tile_width: width, tile_height: height, orientation }) {
+  return Math.sqrt((width * height) / (orientation === "isometric" || orientation === "staggered" ? 2 : 1));
+}
+
+/**
  * @param {Point[]} points
  * @returns {Box}
  */

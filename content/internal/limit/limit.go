@@ -23,6 +23,9 @@ const (
 	Tiles       = 1 << 20 // different tiles in a map
 	Objects     = 200_000
 	ObjectBytes = 64 << 20 // text in a map's objects, with templates expanded
+	Looks       = 4096
+	LookFrames  = 256 // of one animation
+	LookScale   = 64
 	Zones       = 1 << 18
 	ScriptBytes = 16 << 20 // each file of a script or a client module
 	TableBytes  = 16 << 20

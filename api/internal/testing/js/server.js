@@ -37,8 +37,8 @@ export class Server {
   }
 
   /** Serves the maps that `fill` puts into the folder that it is given. */
-  static startWith(t, fill) {
-    return Server.#start(t, ["serve"], (server) => {
+  static startWith(t, fill, ...flags) {
+    return Server.#start(t, ["serve", ...flags], (server) => {
       mkdirSync(server.world);
       fill(server.world);
     });
