@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,7 +65,7 @@ func servedMaps(t testing.TB, server *apptest.Process) []static.MapEntry {
 func awaitRevision(t testing.TB, server *apptest.Process, name string, revision uint64) {
 	t.Helper()
 	apptest.Eventually(t, fmt.Sprintf("%s is at revision %d", name, revision), func() bool {
-		return strings.Contains(pageText(t, server.URL+"/v1/maps"), fmt.Sprintf(`{"name":%q,"revision":%d,`, name, revision))
+		return slices.ContainsFunc(servedMaps(t, server), func(m static.MapEntry) bool { return m.Name == name && m.Revision == revision })
 	})
 }
 
