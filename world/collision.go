@@ -93,7 +93,7 @@ func (e *Entity) setCollision(name string, component []byte, next []RawComponent
 			return fmt.Errorf("component %q: %w", name, err)
 		}
 	}
-	e.edit().components = next
+	e.replaceComponents(next)
 	e.w.refileBlocker(e)
 	if name == Blocks.name {
 		e.w.clearOfBlock(e)

@@ -124,7 +124,7 @@ func (c Component[T]) Get(e *Entity) (value T, ok bool) {
 }
 
 // Set gives an entity the component, or changes it. It panics if the component
-// is not declared, or is over 64 KiB as JSON.
+// is not declared, is over 64 KiB as JSON, or holds a Key that is taken.
 func (c Component[T]) Set(e *Entity, value T) {
 	if c.set != nil {
 		c.set(e, value)
@@ -213,7 +213,11 @@ func (e *Entity) setComponent(name string, data []byte) error {
 	if name == Blocks.name || name == StoppedBy.name {
 		return e.setCollision(name, data, next)
 	}
-	if e.edit().components = next; e.hasBlock {
+	if err := e.w.indexes.checkKeys(e, name, data); err != nil {
+		return err
+	}
+	e.replaceComponents(next)
+	if e.hasBlock {
 		e.w.refileBlocker(e) // it may have been picked up or put down
 	}
 	if name == tiesComponent.name {

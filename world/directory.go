@@ -111,6 +111,7 @@ func (w *World) enrol(e *Entity) {
 		delete(d.unpacked, e.id)
 		w.dormitory.ignore(e)
 	}
+	w.indexes.enrol(e.id, e.kind, e.components, e.exists)
 	switch {
 	case e.account == "":
 	case e.exists:

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"slices"
 	"weak"
 
 	"github.com/everacre/everacre/world/move"
@@ -8,6 +9,9 @@ import (
 
 // restTicks is for how long an entity must go unused to rest.
 const restTicks = 10_000 / move.TickMillis
+
+// maxSearched is how many resting entities a zone may have for one to wake alone.
+const maxSearched = 4096
 
 // dormitory holds the entities that nobody can touch soon as their saved bytes:
 // offline characters, their bags, and what lies where no player is near. They
@@ -151,9 +155,19 @@ func (w *World) unpack(id ID) *Entity {
 	w.rezone(e)
 	e.assumeTold()
 	if e.zone != nil {
-		w.unpackZone(e.zone) // so that its list names only those that rest
+		w.unlist(e.zone, id)
 	}
 	return e
+}
+
+// unlist keeps a zone's list to those that rest. A heap of them is unpacked whole,
+// since searching it for each would take the square of its size.
+func (w *World) unlist(z *zone, id ID) {
+	if len(z.resting) > maxSearched {
+		w.unpackZone(z)
+	} else if i := slices.Index(z.resting, id); i >= 0 {
+		z.resting = slices.Delete(z.resting, i, i+1)
+	}
 }
 
 // unpackZone returns all of a zone's entities.

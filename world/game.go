@@ -20,6 +20,7 @@ type Game struct {
 	components map[string]AnyComponent
 	handlers   map[string]func(tx *Tx, from *Entity, json []byte) error
 	behaviors  map[string]*Behavior
+	indexes    map[indexName]bool
 
 	appointments, returns map[string]appointmentHook // by component
 

@@ -42,6 +42,7 @@ func (j *joiner) add(g *Game) {
 		j.components(a.components, g.components),
 		merged(j, g, "handle the message", a.handlers, g.handlers),
 		merged(j, g, "define the kind", a.behaviors, g.behaviors),
+		union(a.indexes, g.indexes),
 		merged(j, g, "handle", a.appointments, g.appointments),
 		merged(j, g, "handle the return of", a.returns, g.returns),
 		slices.Concat(a.onStart, g.onStart),
@@ -57,6 +58,13 @@ func (j *joiner) add(g *Game) {
 		joinedTables(a.tables, g.tables),
 		false,
 	}
+}
+
+func union(a, b map[indexName]bool) map[indexName]bool {
+	both := map[indexName]bool{}
+	maps.Copy(both, a)
+	maps.Copy(both, b)
+	return both
 }
 
 // merged adds one of a game's tables to the joined one.

@@ -52,6 +52,7 @@ func (w *World) Load(r Record) {
 	w.dormitory.put(&r, unsavedState{})
 	w.directory.changeOwner(r.ID, 0, r.Owner)
 	w.groups.load(&r)
+	w.indexes.enrol(r.ID, r.Kind, r.Components, true)
 	if r.Account != "" {
 		w.directory.addCharacter(r.ID, r.Account, w.options.NameKey(r.Name))
 	}

@@ -21,6 +21,7 @@ func (w *World) SetGame(game *Game) {
 			}
 		}
 	}
+	w.followGameIndexes()
 	w.changeMinds()
 	w.retell(old)
 	if w.lifecycle.started {

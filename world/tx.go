@@ -80,6 +80,9 @@ func (tx *Tx) undoFrom(edits, others int) {
 func restore(edits []edit) {
 	for _, edit := range slices.Backward(edits) {
 		e := edit.entity
+		if e.indexed {
+			e.w.indexes.follow(e.id, e.components, edit.before.components)
+		}
 		e.state = edit.before
 		e.w.reindex(e)
 	}

@@ -73,6 +73,7 @@ type World struct {
 	instances instances
 	directory directory
 	dormitory dormitory
+	indexes   indexes
 	players   players
 	movers    movers
 	errands   errands
@@ -112,6 +113,7 @@ func New(game *Game, options Options) *World {
 		movers: movers{floor: options.Tick - feed.Window},
 	}
 	w.tx.w, w.atlas = w, newAtlas(w.unpackRoom)
+	w.followGameIndexes()
 	return w
 }
 

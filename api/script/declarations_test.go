@@ -22,7 +22,7 @@ var serversOwn = strings.Fields(`CheckBuiltIn ZoneEdits TileRules Blocking Share
 	Renaming Survey NewSurvey TableData CheckTable WithTables SharesTable`)
 
 // otherwiseKnown are those that scripts have in another form: a number, a word or an error's text.
-var otherwiseKnown = strings.Fields(`ID Visibility Server Owner Everyone Members AnyComponent Point ErrNoMap ErrNameTaken
+var otherwiseKnown = strings.Fields(`ID Visibility Server Owner Everyone Members AnyComponent AnyIndex ErrKeyTaken Point ErrNoMap ErrNameTaken
 	EditError`)
 
 func TestScriptsHaveAllThatGoHooksHave(t *testing.T) {

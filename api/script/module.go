@@ -20,6 +20,8 @@ func serverExports(game *world.Game, tables []*world.TableData) map[string]any {
 		"Table":     tablesOf(tables).open,
 		"Refusal":   newRefusal,
 
+		"Key": newKey, "Ranking": newRanking, "ReverseRanking": newReverseRanking,
+
 		"Location": world.Location, "Velocity": world.Velocity, "NoWarps": world.NoWarps, "Look": world.Look,
 		"Chat": world.Chat, "Failed": world.Failed, "Moved": world.Moved,
 		"Say": world.Say, "Wander": world.Wander, "PlayerKind": world.PlayerKind, "MaxEditsInHook": world.MaxEditsInHook,

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/everacre/everacre/api/script/internal/bridge"
+	"github.com/everacre/everacre/world"
 )
 
 // nameOf returns a type's name, as "world.Message", and its argument if it has one.
@@ -41,6 +42,8 @@ func (w *Writer) name(t reflect.Type, value string) string {
 		return "unknown"
 	case t == bridge.KeyType:
 		return "string | number"
+	case t == reflect.TypeFor[world.AnyIndex]():
+		return "Key | Ranking"
 	case bridge.Words[t] != nil:
 		return `"` + strings.Join(bridge.Words[t], `" | "`) + `"`
 	case t == bridge.TimeType, zero.CanInt(), zero.CanUint(), zero.CanFloat():
