@@ -171,7 +171,7 @@ func TestTheGameProgrammersGuideShowsTheseExamples(t *testing.T) {
 	for _, file := range files {
 		examples += squeezed(file)
 	}
-	blocks := regexp.MustCompile("```go (.*?)```").FindAllStringSubmatch(squeezed("../docs/games.md"), -1)
+	blocks := regexp.MustCompile("```go (.*?)```").FindAllStringSubmatch(squeezed("../docs/games.md")+squeezed("../docs/instances.md"), -1)
 	if len(blocks) == 0 {
 		t.Fatal("the guide has no code")
 	}

@@ -34,6 +34,9 @@ type SavedEntity struct {
 	Components map[string]json.RawMessage
 }
 
+// instanceKind marks the record of a saved instance, which is no entity.
+const instanceKind = "everacre.instance"
+
 func (s *Server) migrate() error {
 	var migrations []store.Migration
 	for _, m := range s.config.Migrations {
@@ -42,6 +45,9 @@ func (s *Server) migrate() error {
 		}
 		named := roll{}
 		migrations = append(migrations, store.Migration{Name: m.Name, Edit: func(r *world.Record) error {
+			if r.Kind == instanceKind && r.Source == "" {
+				return nil
+			}
 			before := *r
 			if err := m.editRecord(r); err != nil {
 				return err

@@ -40,8 +40,15 @@ func TestAMigrationCannotDamageCharacters(t *testing.T) {
 		}
 		check(t, db.Save(world.Changes{Saved: []world.Record{
 			character(1, "Ada"), character(2, "Bo"), {ID: 3, Name: "Smith", Kind: "npc"}, character(4, "Cy"), character(5, "CY"),
+			{ID: 6, Kind: instanceKind},
 		}}))
-		config.Migrations = []Migration{{name, func(e *SavedEntity) error { c.edit(e); return nil }}}
+		config.Migrations = []Migration{{name, func(e *SavedEntity) error {
+			if e.ID == 6 {
+				t.Errorf("%s: a saved instance was taken for an entity", name)
+			}
+			c.edit(e)
+			return nil
+		}}}
 		err = (&Server{config: config, store: db}).migrate()
 		if (err != nil) != (c.refusal != "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%s: got %v, want %q", name, err, c.refusal)

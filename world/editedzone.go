@@ -61,6 +61,10 @@ type editedZone struct {
 
 func (z *editedZone) search(key cellKey) (i int, found bool) {
 	low, high := 0, len(z.entries)
+	// Cells are most often set in order, so the last few are tried first.
+	if last := high - 5; last >= 0 && z.entries[last].key < key {
+		low = last + 1
+	}
 	for low < high {
 		if middle := (low + high) / 2; z.entries[middle].key < key {
 			low = middle + 1
@@ -100,7 +104,7 @@ func (z *editedZone) put(e cellEntry) (old cellEntry) {
 	old, z.digested = cellEntry{key: e.key}, false
 	switch i, found := z.search(e.key); {
 	case !found:
-		z.entries = slices.Insert(z.entries, i, e)
+		z.entries = slices.Insert(doubled(z.entries), i, e)
 	case e.version == 0:
 		old = z.entries[i]
 		z.entries = slices.Delete(z.entries, i, i+1)

@@ -31,6 +31,7 @@ type edits struct {
 
 	journal []journalEntry // how to undo the open hook
 	spent   int            // of its MaxEditsInHook
+	run     editRun
 
 	reblocking bool // collision is following a new base, which is no part of a hook
 
@@ -49,6 +50,13 @@ type sheet struct {
 
 	spares []patch.TilesetRef // the tilesets outside the layout that it uses; shared
 	last   *editedZone        // most often the next that is wanted
+}
+
+// editRun says how far the open hook had come after its last edit.
+type editRun struct {
+	area                 *area
+	undos                int
+	attempt, lastAttempt uint64
 }
 
 type journalEntry struct {
@@ -204,10 +212,17 @@ func (w *World) beginEdit(a *area, cells int) {
 		panic(EditError(fmt.Sprintf("one hook may set at most %d cells", MaxEditsInHook)))
 	}
 	if es.spent == 0 {
-		w.later(func() { es.journal, es.spent = nil, 0 })
+		w.later(func() { es.journal, es.spent, es.run = nil, 0, editRun{} })
 	}
 	written, spent := len(es.journal), es.spent
 	es.spent += max(cells, 1)
+	// A run of edits to one area, with nothing between them, is undone as one.
+	run := editRun{a, len(tx.onUndo), tx.attempts.current, tx.attempts.last}
+	if run == es.run {
+		return
+	}
+	run.undos++
+	es.run = run
 	tx.onUndo = append(tx.onUndo, func() {
 		for _, entry := range slices.Backward(es.journal[written:]) {
 			entry.zone.put(entry.old)
@@ -217,6 +232,7 @@ func (w *World) beginEdit(a *area, cells int) {
 			}
 		}
 		es.journal, es.spent = shortened(es.journal, written), spent
+		es.run = editRun{}
 	})
 }
 
@@ -234,11 +250,19 @@ func (w *World) write(a *area, x, y int32, p plane, value patch.Tile, under uint
 	}
 	old := z.put(cellEntry{key: keyOf(cell, p), version: z.version + 1, under: under, value: value})
 	if !es.reblocking {
-		es.journal = append(es.journal, journalEntry{z, old})
+		es.journal = append(doubled(es.journal), journalEntry{z, old})
 	}
 	es.stir(z)
 	es.markUnsaved(z)
 	return true
+}
+
+// doubled makes room in a full list. Append would copy a long one five times over.
+func doubled[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list))
 }
 
 func (es *edits) stir(z *editedZone) {

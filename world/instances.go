@@ -53,9 +53,10 @@ type InstanceInfo struct {
 	// Names holds the name of each of its copies, by the map's.
 	Names map[string]string `json:"names"`
 
-	Saved   bool `json:"saved"`
-	Open    bool `json:"open"`
-	Players int  `json:"players"`
+	Saved     bool `json:"saved"`
+	Generated bool `json:"generated"` // its copy of Map has a size of its own
+	Open      bool `json:"open"`
+	Players   int  `json:"players"`
 }
 
 // instances holds those that Tx.Instance made, open or closed.
@@ -262,7 +263,7 @@ func (tx *Tx) InstanceAt(name string) (InstanceInfo, bool) {
 	}
 	info := InstanceInfo{
 		Name: in.name(), Map: in.template(), Key: in.key, Names: make(map[string]string, len(in.rooms)),
-		Saved: in.saved, Players: len(in.players()),
+		Saved: in.saved, Generated: in.width > 0, Players: len(in.players()),
 	}
 	info.Open = in.open || info.Players > 0
 	for _, a := range in.rooms {

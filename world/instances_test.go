@@ -423,7 +423,7 @@ func TestAStoredInstanceOpens(t *testing.T) {
 	r.disk[2] = world.Record{ID: 2, Account: "b", Name: "Bo", Kind: world.PlayerKind, Map: "_9/house", Size: 2}
 	r.boot(town(), house())
 	want(t, "damaged ones in the log", strings.Count(r.log.String(), "damaged"), 2)
-	want(t, "info", fmt.Sprint(r.info("_7/town")), "{_7/hut house ada map[house:_7/hut town:_7/town] true false 0}")
+	want(t, "info", fmt.Sprint(r.info("_7/town")), "{_7/hut house ada map[house:_7/hut town:_7/town] true true false 0}")
 	r.check(errors.Join(r.Join(1), r.Join(2)))
 	r.do(func(tx *world.Tx) {
 		want(t, "solid beyond its size", tx.Solid(at("_7/hut", 9.5, 1)), true)

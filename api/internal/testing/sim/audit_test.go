@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/patch"
@@ -26,7 +25,7 @@ func (r *rig) audit() error {
 			if c.Gone {
 				continue
 			}
-			if err := r.auditClient(c, tx.Entity(c.ID), all); err != nil {
+			if err := r.auditClient(tx, c, tx.Entity(c.ID), all); err != nil {
 				return fmt.Errorf("the client of %d: %w", c.ID, err)
 			}
 		}
@@ -48,14 +47,14 @@ func only(e *world.Entity, kinds ...world.Component[string]) replica.Components 
 	return some
 }
 
-func (r *rig) auditClient(c *Client, me *world.Entity, all []*world.Entity) error {
+func (r *rig) auditClient(tx *world.Tx, c *Client, me *world.Entity, all []*world.Entity) error {
 	if !c.Playing() || me == nil || !me.Online() || c.Self != uint64(c.ID) {
 		return fmt.Errorf("it is not playing (ready %v, closed %d %q)", c.Ready, c.Closed, c.ClosedText)
 	}
 	if drawn := c.Me(c.Now()).Position; drawn != me.Position() {
 		return fmt.Errorf("it draws itself at %v, and is at %v", drawn, me.Place())
 	}
-	if err := r.auditMap(c, me); err != nil {
+	if err := r.auditMap(tx, c, me); err != nil {
 		return err
 	}
 	seen, owned := 0, 0
@@ -102,14 +101,13 @@ func auditEntity(c *Client, held *replica.Entity, e *world.Entity) error {
 	return nil
 }
 
-func (r *rig) auditMap(c *Client, me *world.Entity) error {
-	name := me.Place().Map
-	if strings.HasPrefix(name, "_") {
-		_, name, _ = strings.Cut(name, "/")
+func (r *rig) auditMap(tx *world.Tx, c *Client, me *world.Entity) error {
+	m, err := r.mapOf(tx, c, me)
+	if err != nil {
+		return err
 	}
-	m := r.Maps[name]
-	if m == nil || c.Map != name || c.Revision != m.Revision || c.Terrain() == nil {
-		return fmt.Errorf("it has revision %d of %q, and is on %q", c.Revision, c.Map, name)
+	if c.Map != m.Name || c.Revision != m.Revision || c.Terrain() == nil {
+		return fmt.Errorf("it has revision %d of %q, and is on %q", c.Revision, c.Map, m.Name)
 	}
 	x, y := me.Position().Vec().Tile()
 	const slack = 32 + 4 // a zone and the margin

@@ -70,6 +70,7 @@ func (s *system) restart() {
 	s.Start()
 	s.countCoins()
 	s.countStones()
+	s.instancesSeen.reloaded += s.auditInstances()
 }
 
 func (s *system) countCoins() {

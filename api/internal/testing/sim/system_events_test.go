@@ -167,6 +167,9 @@ func (s *system) change(tx *world.Tx, e *world.Entity) error {
 	for n := 1 + s.Random.IntN(3); n > 0 && !e.Removed(); n-- {
 		s.changeOnce(tx, e, fails)
 	}
+	if s.Random.IntN(10) == 0 && !e.Removed() {
+		s.lodge(tx, e)
+	}
 	s.dig(tx, e)
 	s.raiseBanner(e, fails)
 	s.conspire(tx, e, fails)

@@ -34,6 +34,7 @@ func TestWholeSystem(t *testing.T) {
 	var failedWrites, cutWrites, saved int
 	var timers timersSeen
 	var edits editsSeen
+	var instances instancesSeen
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
 		s, err := runSystem(seed)
 		if err == nil {
@@ -41,6 +42,7 @@ func TestWholeSystem(t *testing.T) {
 			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
 			timers.add(s.timersSeen)
 			edits.add(s)
+			instances.add(s.instancesSeen)
 		} else {
 			failures++
 			t.Errorf("seed %d: %v\nrepeat it with: go test ./api/internal/testing/sim -run 'WholeSystem$' -seed %d -seeds 1 -args -trace", seed, err, seed)
@@ -56,6 +58,7 @@ func TestWholeSystem(t *testing.T) {
 	}
 	timers.check(t)
 	edits.check(t)
+	instances.check(t)
 }
 
 func TestWholeSystemRepeatsExactly(t *testing.T) {
@@ -117,6 +120,7 @@ type system struct {
 	log      bytes.Buffer
 
 	editsSeen      editsSeen
+	instancesSeen  instancesSeen
 	timersSeen     timersSeen
 	lastFailedDebt int
 }
@@ -156,6 +160,7 @@ func runSystem(seed uint64) (s *system, err error) {
 			s.happen()
 		}
 		s.calm()
+		s.auditInstances()
 		s.auditSecrets()
 	}
 	s.countCoins()
@@ -194,6 +199,7 @@ var (
 func (s *system) game() *world.Game {
 	g := newGame()
 	g.Declare(ore, bank, trades)
+	g.Declare(deeds)
 	s.handleTimers(g)
 	wander := world.Wander(6, 4)
 	g.Define("npc", world.Behavior{ThinkEvery: time.Second, Think: func(tx *world.Tx, self *world.Entity) error {
