@@ -306,7 +306,7 @@ paths:
           description: The oldest 20000 at most.
           content:
             application/json:
-              schema: {type: object, required: [entities], properties: {entities: {type: array, items: {type: object, required: [id, kind, name, x, "y"], properties: {id: {type: integer}, kind: {type: string}, name: {type: string}, x: {type: number}, "y": {type: number}, look: {type: object}, tile: {type: object}}}}, total: {type: integer}}}
+              schema: {type: object, required: [entities], properties: {entities: {type: array, items: {type: object, required: [id, kind, name, x, "y"], properties: {id: {type: integer}, kind: {type: string}, name: {type: string}, x: {type: number}, "y": {type: number}, look: {type: object}, tile: {type: object}}}}, total: {type: integer}, instance: {type: object, description: Only for an instance. A generated one has a width and height., required: [map, key, saved, open], properties: {map: {type: string}, key: {type: string}, saved: {type: boolean}, open: {type: boolean}, width: {type: integer}, height: {type: integer}}}}}
         default: {$ref: '#/components/responses/Problem'}
     post:
       summary: Create an entity. A component that no code declares is kept as the server's.

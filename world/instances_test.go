@@ -523,3 +523,28 @@ func TestFurnitureBlocksInAHouseThatWasClosed(t *testing.T) {
 		})
 	})
 }
+
+func TestAFailedSpawnUndoesOnlyItsOwnEditsOfADungeon(t *testing.T) {
+	game := newGame()
+	game.Define("dud", world.Behavior{OnSpawn: func(tx *world.Tx, self *world.Entity) error {
+		tx.SetTile(self.Place(), "Fringe", rock)
+		return errors.New("no")
+	}})
+	r := newRig(t, game, newFarm().publish())
+	name := r.instance(world.Instance{Map: "farm", Width: 9, Height: 9})
+	rocks := func(tx *world.Tx) (row string) {
+		for x := range 4 {
+			row += map[bool]string{true: "#", false: "."}[tx.Solid(at(name, float64(x), 0))]
+		}
+		return row
+	}
+	_ = r.Run(func(tx *world.Tx) error {
+		tx.SetTile(at(name, 0, 0), "Fringe", rock)
+		_, _ = tx.Spawn(world.Spawn{Kind: "dud", At: at(name, 1, 0)})
+		tx.SetTile(at(name, 2, 0), "Fringe", rock)
+		tx.SetTile(at(name, 3, 0), "Fringe", rock)
+		want(t, "in the hook", rocks(tx), "#.##")
+		return errors.New("no")
+	})
+	r.do(func(tx *world.Tx) { want(t, "after it failed", rocks(tx), "....") })
+}

@@ -25,9 +25,13 @@ func (r *realmRoutes) census(c echo.Context) error {
 		Tile json.RawMessage `json:"tile,omitempty"`
 	}
 	name, list, total := c.QueryParam("map"), []listed{}, 0
+	answer := map[string]any{}
 	err := r.Realm.Apply(func(tx *world.Tx) error {
-		found := tx.OnMap(name) // an instance is not among the maps
-		if len(found) == 0 && !slices.Contains(tx.Maps(), name) {
+		found := tx.OnMap(name)
+		info, isInstance := tx.InstanceAt(name)
+		if isInstance {
+			answer["instance"] = describeCopy(tx, name, info)
+		} else if len(found) == 0 && !slices.Contains(tx.Maps(), name) {
 			return notFound("there is no map %.200q; name one as ?map=NAME", name)
 		}
 		total = len(found)
@@ -40,5 +44,20 @@ func (r *realmRoutes) census(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return respond(c, http.StatusOK, map[string]any{"entities": list, "total": total})
+	answer["entities"], answer["total"] = list, total
+	return respond(c, http.StatusOK, answer)
+}
+
+// describeCopy says which map a part of an instance copies. Its name need not.
+func describeCopy(tx *world.Tx, name string, info world.InstanceInfo) map[string]any {
+	described := map[string]any{"key": info.Key, "saved": info.Saved, "open": info.Open}
+	for mapName, copied := range info.Names {
+		if copied == name {
+			described["map"] = mapName
+		}
+	}
+	if played, ok := tx.Map(name); ok && info.Generated && info.Name == name {
+		described["width"], described["height"] = played.Bounds.Width, played.Bounds.Height
+	}
+	return described
 }

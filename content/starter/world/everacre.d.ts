@@ -246,7 +246,10 @@ declare module "everacre/server" {
      * edit. The rectangle may reach outside the map.
      */
     clearEdits(mapName: string, cells?: Partial<Rect>): number;
-    /** closeInstance ends an instance now, and sends back what came into it. */
+    /**
+     * closeInstance ends an instance now, and sends back what came into it. A saved one
+     * keeps all that is in it, but for its players, who go to its exit.
+     */
     closeInstance(name: string): void;
     /**
      * createCharacter makes an offline character for an account, at the world's
@@ -256,12 +259,41 @@ declare module "everacre/server" {
     createCharacter(account: string, name: string): Entity;
     /** createCharacterWith is CreateCharacter with options for the game's OnCreate hooks. */
     createCharacterWith(account: string, name: string, options?: any): Entity;
+    /**
+     * deleteInstance ends an instance for good, with all its maps and their edits. From a
+     * saved one, characters go to its exit, online or not. What a character owns there
+     * goes to its bag, and all else is removed. For any other, it is CloseInstance.
+     */
+    deleteInstance(name: string): void;
     /** entity returns the entity with an id, or undefined. It finds offline characters too. */
     entity(id: number): Entity | undefined;
     /** fillSolid is SetSolid for a rectangle. */
     fillSolid(mapName: string, cells: Partial<Rect>, solid: boolean): void;
     /** fillTiles is SetTile for a rectangle. */
     fillTiles(mapName: string, cells: Partial<Rect>, layer: string, tile?: Partial<Tile>): void;
+    /**
+     * findInstance returns the name of the instance with a map and a key, if there is
+     * one. It does not open it.
+     */
+    findInstance(mapName: string, key: string): string | undefined;
+    /**
+     * instance opens the instance with a map and a key, which it makes if there is none,
+     * and returns the name to Teleport to. It stays open for a minute at least, unless a
+     * player comes and goes.
+     *
+     * One that exists gains any Maps that it lacks, and takes an Exit or Linger that is
+     * given. It keeps its size.
+     *
+     * It returns ErrNoMap for a map that is not published, and throws past a limit.
+     */
+    instance(spec?: Partial<Instance>): string;
+    /** instanceAt describes the instance that a name, such as a Place's Map, is part of. */
+    instanceAt(name: string): InstanceInfo | undefined;
+    /**
+     * instances returns the names of the instances that Instance made of a map, or for
+     * "" of any map, open or closed, oldest first.
+     */
+    instances(mapName: string): Array<string>;
     /**
      * listen makes an unseen, transient entity at a place, with a behaviour of its
      * own that never sleeps. Remove it to stop listening.
@@ -310,6 +342,12 @@ declare module "everacre/server" {
     /** rand returns the world's source of random numbers. It is not for secrets. */
     rand(): Rand;
     /**
+     * ray follows a straight line, and reports the first thing on it that blocks with
+     * one of some collision classes: "wall" if none is named. A map's edge blocks too.
+     * It throws for a class that the map lacks.
+     */
+    ray(from: Place, to: Point, ...classes: Array<string>): Hit | undefined;
+    /**
      * realm returns the realm's own entity, for components and timers that belong to
      * no other. It is nowhere, and is made at the first call.
      */
@@ -329,7 +367,10 @@ declare module "everacre/server" {
      * blocks as it would in the builder's file. Setting the builder's tile removes the edit.
      */
     setTile(at: Place, layer: string, tile?: Partial<Tile>): void;
-    /** solid reports whether a place is in a wall or outside its map. */
+    /**
+     * solid reports whether a place is outside its map, or in something that stops an
+     * ordinary body.
+     */
     solid(at: Place): boolean;
     /**
      * spawn makes an entity, and runs its kind's OnSpawn. If that fails, all that it
@@ -392,6 +433,11 @@ declare module "everacre/server" {
     readonly id: number;
     /** inGroup reports whether a character is a member of a group. */
     inGroup(group: string): boolean;
+    /**
+     * inSight reports whether a Ray goes from the entity to another on its map. Their
+     * own Blocks do not count.
+     */
+    inSight(other: Entity, ...classes: Array<string>): boolean;
     /**
      * joinGroup makes a character a member of a group, such as a party, a guild or a
      * channel of chat, until LeaveGroup. A group is any name of up to 128 bytes, and
@@ -705,6 +751,48 @@ declare module "everacre/server" {
     flip: number;
   }
 
+  /** Instance describes a private copy of one or more maps, for Tx.Instance. */
+  export interface Instance {
+    /**
+     * Map and Key name it. The key is any text of up to 256 bytes, and no client is
+     * sent it. Without one, each call makes another instance.
+     */
+    map: string;
+    key: string;
+    /** Maps are its other maps. Warps and edges between its maps stay inside it. */
+    maps: Array<string>;
+    /** Saved keeps it, with its edits and entities, until DeleteInstance. It needs a key. */
+    saved: boolean;
+    /**
+     * Exit is where characters go from a saved instance that is closed or deleted
+     * under them. Without it, they go to where new characters begin.
+     */
+    exit: Place;
+    /** Linger is how long it stays open after its last player has gone. */
+    linger: number;
+    /**
+     * Width and Height, in tiles, make its copy of Map an empty one of that size,
+     * with the map's layers and tilesets, for the game to fill.
+     */
+    width: number;
+    height: number;
+  }
+
+  /** InstanceInfo is the state of an instance. */
+  export interface InstanceInfo {
+    /** of its copy of Map */
+    name: string;
+    map: string;
+    key: string;
+    /** Names holds the name of each of its copies, by the map's. */
+    names: Record<string, string>;
+    saved: boolean;
+    /** its copy of Map has a size of its own */
+    generated: boolean;
+    open: boolean;
+    players: number;
+  }
+
   /** MapInfo describes a map or an instance. */
   export interface MapInfo {
     bounds: Rect;
@@ -734,6 +822,13 @@ declare module "everacre/server" {
     uint64(): number;
     uint64N(a1: number): number;
     uintN(a1: number): number;
+  }
+
+  /** Hit is where a ray ends. */
+  export interface Hit {
+    at: Point;
+    /** the one that blocks there, if one does */
+    entity?: Entity;
   }
 
   /**

@@ -107,7 +107,7 @@ func TestAHouseIsThereAfterARestart(t *testing.T) {
 	if got := bo.visit(world.Instance{Map: "house", Key: "Ada's <house>", Saved: true}); got.Instance != first.Instance {
 		t.Errorf("the key leads to %q, want %q", got.Instance, first.Instance)
 	}
-	apptest.Eventually(t, "Bo sees himself and the gift", func() bool { return len(bo.Entities()) == 2 })
+	apptest.Eventually(t, "Bo sees the gift", func() bool { return len(bo.Entities()) == 1 })
 	noError(t, server.Apply(func(tx *world.Tx) error { tx.DeleteInstance(first.Instance); return nil }))
 	bo.await("the way out", func(e client.Event) bool { return e.Kind == client.MapChanged && bo.View().Instance == "" })
 	admin(404, census, "")

@@ -128,7 +128,7 @@ func (s *system) auditEdits() (err error) {
 	s.editsSeen.cells = slices.Compact(s.editsSeen.cells)
 	s.do(func(tx *world.Tx) {
 		for _, c := range s.clients {
-			if c.Playing() && err == nil {
+			if c.Playing() && tx.Entity(c.ID).Online() && err == nil { // a client may not have noticed a crash
 				err = s.auditEditsOf(tx, c)
 			}
 		}
