@@ -11,8 +11,10 @@ import { Poll } from "./poll.js";
 
 /** @typedef {{name: string, title?: string, revision?: number}} Entry a map, or an instance, which has no revision */
 
-/** The map that an instance copies. Any other name is its own. */
-const sourceOf = (/** @type {string} */ name) => name.replace(/^_\d+\//, "");
+/** @typedef {{map: string, width?: number, height?: number}} Copy what an instance copies, and any size of its own */
+
+/** No map's name starts so. */
+const isInstance = (/** @type {string} */ name) => name.startsWith("_");
 
 /**
  * Listing entities takes time from the tick, so a long or slow list is asked for less often.
@@ -23,6 +25,8 @@ const refreshAfter = (entities, tookMs) => Math.min(10_000, Math.max(500 + entit
 /** The list of maps, and one of them with its history and its entities. */
 export class MapsPage {
   #name = "";
+  /** The builders' map that is shown. For an instance, it is "" until the server has named it. */
+  #source = "";
   /** @type {Entry[] | null} */
   #published = null;
   /** @type {Map<string, number> | null} how many players each map has */
@@ -105,8 +109,8 @@ export class MapsPage {
   open(name, entity) {
     if (name && name !== this.#name) {
       this.#name = name;
-      this.#picture.open(sourceOf(name));
-      this.#history.open(sourceOf(name));
+      this.#source = "";
+      if (!isInstance(name)) this.#show({ map: name });
       this.#entities.say("Loading…");
       setText(find("#map-title strong"), name);
       setText(find("#map-title span"), "");
@@ -122,10 +126,17 @@ export class MapsPage {
     this.#entityPoll.now();
   }
 
+  /** @param {Copy} copy */
+  #show({ map, width = 0, height = 0 }) {
+    this.#source = map;
+    this.#picture.open(map, { name: isInstance(this.#name) ? this.#name : "", width, height });
+    this.#history.open(map);
+  }
+
   /** @param {string} [name] of the map that has changed; without one, any may have */
   revised(name) {
     this.#mapPoll.now();
-    if (name !== undefined && name !== sourceOf(this.#name)) return;
+    if (name !== undefined && name !== this.#source) return;
     this.#picture.refresh();
     this.#history.refresh();
   }
@@ -140,7 +151,7 @@ export class MapsPage {
   #listMaps() {
     const [published, players] = [this.#published, this.#players];
     if (!published || !players) return;
-    const instances = [...players.keys()].filter((name) => sourceOf(name) !== name).sort();
+    const instances = [...players.keys()].filter(isInstance).sort();
     this.#maps.show([...published, ...instances.map((name) => ({ name }))]);
     if (this.#name || published.length === 0) return;
     const busiest = published.reduce((a, b) => ((players.get(b.name) ?? 0) > (players.get(a.name) ?? 0) ? b : a));
@@ -152,9 +163,10 @@ export class MapsPage {
     const map = this.#name;
     if (!map || find("#page-maps").hidden) return;
     const began = performance.now();
-    /** @type {{entities: Figure[], total: number}} */
-    const { entities, total } = await admin.get(`/v1/admin/entities?${new URLSearchParams({ map })}`);
+    /** @type {{entities: Figure[], total: number, instance?: Copy}} */
+    const { entities, total, instance } = await admin.get(`/v1/admin/entities?${new URLSearchParams({ map })}`);
     if (map !== this.#name) return;
+    if (instance && instance.map !== this.#source) this.#show(instance);
     const wait = refreshAfter(entities.length, performance.now() - began);
     this.#picture.setEntities(entities, wait);
     this.#entities.show(entities);

@@ -1,5 +1,6 @@
 /** @import { MapRenderer } from "../render/map.js" */
 /** @import { Wanted } from "../sdk/gamemap.js" */
+/** @import { Instance } from "../sdk/ops.js" */
 /** @import { Admin, Figure } from "./admin.js" */
 /** @import { Run } from "./highlight.js" */
 import { find, setText } from "../client/dom.js";
@@ -74,9 +75,12 @@ export class Picture {
     }
   }
 
-  /** @param {string} name */
-  open(name) {
-    this.#map = new GameMap(this.#admin.url, name);
+  /**
+   * @param {string} name
+   * @param {Instance} instance
+   */
+  open(name, instance) {
+    this.#map = new GameMap(this.#admin.url, name, undefined, instance);
     this.#viewport.moved = false;
     this.#figures.set([], 0);
     this.highlight([], false);

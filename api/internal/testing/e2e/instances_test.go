@@ -119,3 +119,10 @@ func TestJavaScriptInInstances(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
+
+func TestTheConsoleShowsInstances(t *testing.T) {
+	script := nodeCommand(t, "instances-console.js", needChromium(t), "EVERACRE_URL="+serveGame(t, housing()))
+	if output, err := script.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}
