@@ -16,6 +16,9 @@ type Findings struct {
 	// StartChosen is whether a builder has marked the start, or named its map.
 	StartChosen bool
 	Unwalled    []string // the maps on which nothing blocks, in order
+	// SmallShapes are the maps, in order, on which whole cells block for shapes that
+	// are much smaller. A precision of 4 would follow those.
+	SmallShapes []string
 	Skipped     []Skipped
 }
 
@@ -35,6 +38,9 @@ func Check(dir string, use func(*Map) error) (*Findings, error) {
 		if !m.hasWalls() {
 			found.Unwalled = append(found.Unwalled, m.Name)
 		}
+		if m.smallShapes {
+			found.SmallShapes = append(found.SmallShapes, m.Name)
+		}
 		return use(m)
 	})
 	if err == nil {
@@ -45,6 +51,7 @@ func Check(dir string, use func(*Map) error) (*Findings, error) {
 	}
 	defer l.folder.Close()
 	slices.Sort(found.Unwalled)
+	slices.Sort(found.SmallShapes)
 	found.Problems, found.Skipped = problems, l.skipped()
 	return found, nil
 }
@@ -55,7 +62,7 @@ func (m *Map) hasWalls() bool {
 			return true
 		}
 	}
-	return len(m.Rules.Walls) > 0
+	return len(m.Rules.Walls)+len(m.Rules.Blocks) > 0
 }
 
 // skipped lists what the last update passed over, by name.

@@ -30,6 +30,8 @@ type Map struct {
 	// Unedited says that the map's own file is as it was for the Identity that it has.
 	Identity string
 	Unedited bool
+
+	smallShapes bool
 }
 
 // An Asset is an image or a tileset definition.

@@ -225,6 +225,7 @@ func (l *library) send(k *known) {
 	m := &Map{
 		Name: e.name, Layout: e.result.Layout, Zones: e.result.Zones, Rules: e.result.Rules,
 		Assets: make(map[patch.Hash]Asset, len(e.result.Assets)), Fingerprint: e.reading.Fingerprint(),
+		smallShapes: e.result.SmallShapes,
 	}
 	for hash, asset := range e.result.Assets {
 		m.Assets[hash] = Asset(asset)

@@ -35,10 +35,11 @@ type placedWarp struct {
 func newGround(m *Map, summary *link.Summary) *ground {
 	data := &world.MapData{
 		ZoneSize: m.Layout.ZoneSize, Bounds: m.Layout.Bounds, Rules: m.Rules, Zones: map[patch.Coord]world.ZoneData{},
+		Collision: m.Layout.Collision,
 	}
 	for at, zone := range m.Zones {
-		if zone.Solid != nil {
-			data.Zones[at] = world.ZoneData{Solid: zone.Solid}
+		if zone.Solid != nil || zone.Blocks != nil {
+			data.Zones[at] = world.ZoneData{Solid: zone.Solid, Blocks: zone.Blocks}
 		}
 	}
 	g := &ground{survey: world.NewSurvey(data), start: world.Point{X: m.Rules.Start.X, Y: m.Rules.Start.Y}, neighbours: m.Rules.Neighbours}

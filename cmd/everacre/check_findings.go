@@ -18,10 +18,11 @@ func findingsAsJSON(found *content.Findings) map[string]any {
 		start = map[string]any{"map": found.StartMap, "x": found.Start.X, "y": found.Start.Y, "chosen": found.StartChosen}
 	}
 	return map[string]any{
-		"start":    start,
-		"problems": append([]content.Problem{}, found.Problems...),
-		"no_walls": append([]string{}, found.Unwalled...),
-		"skipped":  append([]content.Skipped{}, found.Skipped...),
+		"start":        start,
+		"problems":     append([]content.Problem{}, found.Problems...),
+		"no_walls":     append([]string{}, found.Unwalled...),
+		"small_shapes": append([]string{}, found.SmallShapes...),
+		"skipped":      append([]content.Skipped{}, found.Skipped...),
 	}
 }
 
@@ -35,6 +36,10 @@ func printFindings(w io.Writer, found *content.Findings) {
 	}
 	if len(found.Unwalled) > 0 {
 		fmt.Fprintf(w, "No walls on %s: %s\n", counted(len(found.Unwalled), "map"), someNames(found.Unwalled))
+	}
+	if len(found.SmallShapes) > 0 {
+		fmt.Fprintf(w, "Shapes smaller than a cell block whole cells on %s: %s; to follow them, add collision: {precision: 4} to world.yaml\n",
+			counted(len(found.SmallShapes), "map"), someNames(found.SmallShapes))
 	}
 	byReason := map[string][]string{}
 	for _, s := range found.Skipped {

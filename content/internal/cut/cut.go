@@ -24,6 +24,8 @@ type Result struct {
 	Summary *link.Summary
 	Cells   int // held by Zones
 
+	SmallShapes bool // whether whole cells block for shapes that are much smaller
+
 	ServerAssets map[patch.Hash]Asset // those that only Rules refers to
 }
 
@@ -44,15 +46,16 @@ type cutter struct {
 	solid, secret *grid
 	work          int // cells tried against shapes
 	marked        *mark
-	footprints    map[footprintKey]*footprint
+	knownMasses   map[massesKey][]mass
 }
 
 // Map cuts a map, and uses it up. It returns nil after an error.
 func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List) *Result {
-	c := &cutter{List: problems, m: m, s: s, solid: newGrid(), secret: newGrid(), footprints: map[footprintKey]*footprint{}}
+	c := &cutter{List: problems, m: m, s: s, solid: newGrid(), secret: newGrid(), knownMasses: map[massesKey][]mass{}}
 	c.Layout, c.Zones, c.Assets = m.Layout, map[patch.Coord]*patch.Zone{}, map[patch.Hash]Asset{}
 	c.Layout.ZoneSize, c.Layout.Props = s.ZoneSize, public(m.Layout.Props)
 	c.ServerAssets = map[patch.Hash]Asset{}
+	c.Layout.Collision = s.Collision
 	c.classify()
 	c.survey()
 	c.warnOfStrayTiles()
@@ -82,13 +85,10 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 		l.Chunks = nil // so that a huge map is never held twice
 	}
 	c.objects()
-	for at, cells := range c.solid.zones {
-		c.zone(at).Solid = cells
-	}
+	c.publishBlocks()
 	if c.Failed() {
 		return nil
 	}
-	c.Rules.Walls = c.secret.rects(s.ZoneSize)
 	c.listSharedWalls()
 	c.start()
 	result := c.Result

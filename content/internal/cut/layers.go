@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/everacre/everacre/content/internal/model"
+	"github.com/everacre/everacre/content/internal/problem"
 	"github.com/everacre/everacre/patch"
 )
 
@@ -59,13 +60,23 @@ func (c *cutter) collision(l *layer) (marker bool) {
 	if l.Role != model.Art {
 		byName := slices.ContainsFunc(l.Path, named) || slices.ContainsFunc(l.Classes, named) || c.s.OwnLayers && named(l.Name)
 		marker = l.Role == model.Blocking || c.s.CollisionMarkers.Has(name) || byName && markerName.MatchString(name)
-		l.blocks.open = byName || marker
+		for _, name := range slices.Concat(l.Path, l.Classes) {
+			l.blocks.open |= c.s.ClassesOf(strings.TrimPrefix(name, "_"))
+		}
+		if l.blocks.open == 0 && (byName || marker) {
+			l.blocks.open = wallClass
+		}
 	}
+	if l.Role == model.Blocking && len(l.Classes) == 1 && l.Classes[0] != "wall" && c.s.ClassesOf(l.Classes...) == 0 {
+		c.Error(l.Place, problem.Suggest(l.Classes[0], c.s.Collision.Classes, "write true or false, or list it under collision.classes in world.yaml"),
+			"there is no collision class %q", l.Classes[0])
+	}
+	byName := l.blocks.open
 	for _, props := range append(slices.Clip(l.GroupProps), l.Props) {
-		if said, ok := c.saysSolid(props); ok {
-			l.blocks.open, l.passes = said.open, !said.open
+		if said, ok := c.saysSolid(props, byName); ok {
+			l.blocks.open, l.passes = said.open, said.open == 0
 		} else {
-			l.blocks.secret = l.blocks.secret || said.secret
+			l.blocks.secret |= said.secret
 		}
 	}
 	return marker && l.Kind == model.Tiles

@@ -54,8 +54,8 @@ func (c *cutter) floorPlan(around patch.Point) plan {
 func (c *cutter) zoneFlags(at patch.Coord, flags []byte) {
 	clear(flags)
 	for _, g := range []*grid{c.solid, c.secret} {
-		for i, solid := range g.zones[at] {
-			if solid {
+		for i, block := range g.zones[at] {
+			if c.stops(block) {
 				flags[i] = wall
 			}
 		}

@@ -73,15 +73,13 @@ func span(low, high float64) (first, last int32) {
 	return first, last
 }
 
-// cover calls block, perhaps more than once, for each cell of within that an
-// outline blocks.
-func (c *cutter) cover(o outline, within patch.Rect, block func(x, y int32)) {
+// cover calls block with runs, which may overlap, of the cells of within that an
+// outline blocks. So many of those cells make a tile.
+func (c *cutter) cover(o outline, within patch.Rect, inTile int, block func(first, last, y int32)) {
 	run := func(first, last, y int32) {
 		first, last = max(first, within.X), min(last, within.X+within.Width-1)
-		if y >= within.Y && y < within.Y+within.Height && first <= last && c.spend(int(last-first)+1) {
-			for x := first; x <= last; x++ {
-				block(x, y)
-			}
+		if y >= within.Y && y < within.Y+within.Height && first <= last && c.spend(int(last-first)/inTile+1) {
+			block(first, last, y)
 		}
 	}
 	low, high := o.corners()

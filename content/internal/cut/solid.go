@@ -1,6 +1,7 @@
 package cut
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,22 +10,29 @@ import (
 	"github.com/everacre/everacre/patch"
 )
 
-// blocking says whether something blocks, and whether players may know.
-type blocking struct{ open, secret bool }
+const wallClass patch.Classes = 1
 
-func (b blocking) or(other blocking) blocking {
-	return blocking{b.open || other.open, b.secret || other.secret}
+// blocking holds the classes with which something blocks: those that players may
+// know, and those that they may not.
+type blocking struct{ open, secret patch.Classes }
+
+// A mass is what something adds to one cell.
+type mass struct {
+	patch.Coord  // from its own cell
+	open, secret patch.Block
 }
 
-// gridFor returns where to note that something blocks, or nil if it does not.
-func (c *cutter) gridFor(b blocking, private bool) *grid {
-	switch {
-	case b.open && !private:
-		return c.solid
-	case b.open || b.secret:
-		return c.secret
+// add notes a mass at a cell. All that is private is secret.
+func (c *cutter) add(x, y int32, m mass, private bool) {
+	if private {
+		m.open, m.secret = 0, m.open|m.secret
 	}
-	return nil
+	if m.open != 0 {
+		c.block(c.solid, x+m.X, y+m.Y, m.open)
+	}
+	if m.secret != 0 {
+		c.block(c.secret, x+m.X, y+m.Y, m.secret)
+	}
 }
 
 // spend counts cells that a shape touches, and reports whether to go on.
@@ -35,89 +43,120 @@ func (c *cutter) spend(cells int) bool {
 	return !c.Failed()
 }
 
-// saysSolid reads the collision properties. It reports whether a public one
-// has decided, either way.
-func (c *cutter) saysSolid(props map[string]any) (b blocking, decided bool) {
+// saysSolid reads the collision properties of something whose name gives it some
+// classes, or none. It reports whether a public one has decided, either way.
+func (c *cutter) saysSolid(props map[string]any, named patch.Classes) (b blocking, decided bool) {
 	for name, value := range props {
+		if !c.s.CollisionProperties.Has(strings.TrimPrefix(name, "_")) {
+			continue
+		}
+		classes := c.s.ClassesOf(toText(value))
 		yes, ok := truth(value)
+		if yes {
+			classes = cmp.Or(named, wallClass)
+		}
 		switch {
-		case !ok || !c.s.CollisionProperties.Has(strings.TrimPrefix(name, "_")):
+		case !ok && classes == 0:
 		case private(name):
-			b.secret = b.secret || yes
+			b.secret |= classes
 		default:
-			b.open, decided = b.open || yes, true
+			b.open, decided = b.open|classes, true
 		}
 	}
 	return b, decided
 }
 
-// A footprint is how one tile blocks.
+// A footprint is how one tile blocks by itself.
 type footprint struct {
-	whole  blocking      // its own cell
-	free   bool          // whether it stays free in a collision layer
-	shaped []patch.Coord // cells that its shapes cover, from its own
+	whole  blocking // its own cell
+	free   bool     // whether it stays free in a collision layer
+	shaped bool
 }
 
-type footprintKey struct {
-	tile   patch.Tile
-	values bool
-}
-
-func (c *cutter) footprint(tile patch.Tile, role model.Role) *footprint {
-	key := footprintKey{tile, role == model.Values || role == model.Unseen}
-	f := c.footprints[key]
-	if f != nil {
-		return f
-	}
-	f = &footprint{}
-	c.footprints[key] = f
+func (c *cutter) footprint(tile patch.Tile, role model.Role) (f footprint) {
 	set := c.m.Tilesets[tile.Tileset-1]
 	info := set.Info(tile.Index)
 	if info == nil {
 		return f
 	}
+	named := c.s.ClassesOf(info.Type)
 	var decided bool
-	if f.whole, decided = c.saysSolid(info.Props); decided {
-		f.free = !f.whole.open
-	} else if f.free = c.s.FreeValues.Has(info.Type); !f.free {
-		f.whole.open = c.s.CollisionTypes.Has(info.Type) || key.values && c.s.CollisionValues.Has(info.Type)
+	if f.whole, decided = c.saysSolid(info.Props, named); decided {
+		f.free = f.whole.open == 0
+	} else if f.free = named == 0 && c.s.FreeValues.Has(info.Type); !f.free {
+		values := role == model.Values || role == model.Unseen
+		if f.whole.open = named; named == 0 && (c.s.CollisionTypes.Has(info.Type) || values && c.s.CollisionValues.Has(info.Type)) {
+			f.whole.open = wallClass
+		}
 	}
-	if !f.free {
-		f.shaped = c.shapedCells(set, tile)
-	}
+	f.shaped = !f.free && len(publicShapes(set.Shapes[tile.Index])) > 0
 	return f
 }
 
-// shapedCells returns the cells that a tile's collision shapes block.
-func (c *cutter) shapedCells(set *model.Tileset, tile patch.Tile) (cells []patch.Coord) {
-	shapes := publicShapes(set.Shapes[tile.Index])
+// massesKey holds all that decides how a tile blocks in a layer.
+type massesKey struct {
+	tile  patch.Tile
+	role  model.Role
+	layer blocking
+}
+
+// masses returns all that a tile blocks in a layer that blocks so by itself.
+func (c *cutter) masses(tile patch.Tile, role model.Role, layer blocking) []mass {
+	key := massesKey{tile, role, layer}
+	masses, known := c.knownMasses[key]
+	if known {
+		return masses
+	}
+	f := c.footprint(tile, role)
+	b := f.whole
+	if !f.free {
+		// A tile's own class stands in place of its layer's.
+		b = blocking{cmp.Or(b.open, layer.open), b.secret | layer.secret}
+	}
+	if f.shaped {
+		masses = c.shapedCells(c.m.Tilesets[tile.Tileset-1], tile, cmp.Or(b.open, wallClass))
+		if c.inQuarters() {
+			b.open = 0 // the shapes say where
+		}
+	}
+	if b != (blocking{}) {
+		masses = append(masses, mass{open: patch.Whole(b.open), secret: patch.Whole(b.secret &^ b.open)})
+	}
+	c.knownMasses[key] = masses
+	return masses
+}
+
+// shapedCells returns what a tile's collision shapes block. Those that name no
+// class have the tile's.
+func (c *cutter) shapedCells(set *model.Tileset, tile patch.Tile, classes patch.Classes) (masses []mass) {
 	width, height := set.Size(tile.Index)
 	unitX, unitY := float64(c.Layout.TileWidth), float64(c.Layout.TileHeight)
-	if len(shapes) == 0 {
-		return nil
-	}
-	if c.Layout.Orientation != "orthogonal" {
-		return []patch.Coord{{}}
-	}
 	if set.FitGrid {
-		// The offset is scaled with the tile.
-		return []patch.Coord{{X: model.WholeCells(set.Offset.X / max(width, 1)), Y: model.WholeCells(set.Offset.Y / max(height, 1))}}
-	}
-	if width <= unitX && height <= unitY {
-		return []patch.Coord{{X: model.WholeCells(set.Offset.X / unitX), Y: model.WholeCells(set.Offset.Y / unitY)}}
+		unitX, unitY = max(width, 1), max(height, 1) // the offset is scaled with the tile
 	}
 	const reach = 256
 	within := patch.Rect{X: -reach, Y: -reach, Width: 2 * reach, Height: 2 * reach}
-	for _, shape := range shapes {
-		o := outlineOf(shape)
+	for _, shape := range publicShapes(set.Shapes[tile.Index]) {
+		classes, o := cmp.Or(c.s.ClassesOf(shape.Type), classes), outlineOf(shape)
 		for i, p := range o.points {
 			p, _, tall := flipPoint(p, width, height, tile.Flip)
 			// A tile stands on the bottom-left corner of its cell.
 			o.points[i] = patch.Point{X: (p.X + set.Offset.X) / unitX, Y: (p.Y-tall+set.Offset.Y)/unitY + 1}
 		}
-		c.cover(o, within, func(x, y int32) { cells = append(cells, patch.Coord{X: x, Y: y}) })
+		switch {
+		case c.Layout.Orientation != "orthogonal":
+			masses = append(masses, mass{open: patch.Whole(classes)})
+		case !c.inQuarters() && width <= unitX && height <= unitY:
+			c.SmallShapes = c.SmallShapes || o.small()
+			cell := patch.Coord{X: model.WholeCells(set.Offset.X / unitX), Y: model.WholeCells(set.Offset.Y / unitY)}
+			masses = append(masses, mass{Coord: cell, open: patch.Whole(classes)})
+		default:
+			c.coverBlocks(o, classes, within, func(x, y int32, block patch.Block) {
+				masses = append(masses, mass{Coord: patch.Coord{X: x, Y: y}, open: block})
+			})
+		}
 	}
-	return cells
+	return slices.Compact(masses)
 }
 
 func publicShapes(shapes []patch.Entity) []patch.Entity {
@@ -143,54 +182,41 @@ func (c *cutter) blockTiles(l layer) {
 	if l.Kind != model.Tiles || l.passes {
 		return
 	}
-	type effect struct {
-		known         bool
-		whole, shapes *grid
-		shaped        []patch.Coord
-	}
 	walkable := c.walkableMarker(l)
-	effectOf := func(tile patch.Tile) effect {
-		f := c.footprint(tile, l.Role)
-		b := f.whole
-		if !f.free && !walkable[patch.Tile{Tileset: tile.Tileset, Index: tile.Index}] {
-			b = b.or(l.blocks)
+	massesOf := func(tile patch.Tile) []mass {
+		if walkable[patch.Tile{Tileset: tile.Tileset, Index: tile.Index}] {
+			return c.masses(tile, l.Role, blocking{})
 		}
-		return effect{true, c.gridFor(b, l.private), c.gridFor(blocking{open: true}, l.private), f.shaped}
+		return c.masses(tile, l.Role, l.blocks)
 	}
-	apply := func(e *effect, x, y int32) {
-		x, y = x+l.Shift.X, y+l.Shift.Y
-		if e.whole != nil {
-			c.block(e.whole, x, y)
-		}
-		if e.shaped != nil && c.spend(len(e.shaped)) {
-			for _, cell := range e.shaped {
-				c.block(e.shapes, x+cell.X, y+cell.Y)
+	apply := func(masses []mass, x, y int32) {
+		if len(masses) == 1 || c.spend(len(masses)) {
+			for _, m := range masses {
+				c.add(x+l.Shift.X, y+l.Shift.Y, m, l.private)
 			}
 		}
 	}
-	effects := make([]effect, len(c.m.Palette))
-	effects[0].known = true
+	masses, known := make([][]mass, len(c.m.Palette)), make([]bool, len(c.m.Palette))
+	known[0] = true
 	for _, chunk := range l.Chunks {
 		for i, index := range chunk.Cells {
-			e := &effects[index]
-			if !e.known {
-				*e = effectOf(c.m.Palette[index])
+			if !known[index] {
+				masses[index], known[index] = massesOf(c.m.Palette[index]), true
 			}
-			if e.whole != nil || e.shaped != nil {
-				apply(e, chunk.X+int32(i)%chunk.Width, chunk.Y+int32(i)/chunk.Width)
+			if masses[index] != nil {
+				apply(masses[index], chunk.X+int32(i)%chunk.Width, chunk.Y+int32(i)/chunk.Width)
 			}
 		}
 	}
 	for _, d := range l.Decals {
-		e := effectOf(d.Tile)
-		apply(&e, d.X, d.Y)
+		apply(massesOf(d.Tile), d.X, d.Y)
 	}
 }
 
 // walkableMarker returns the tiles that a collision layer uses to say "free".
 // The Mana World's tileset "collision" has tile 0 for that, and 1 for a wall.
 func (c *cutter) walkableMarker(l layer) map[patch.Tile]bool {
-	if !l.blocks.open {
+	if l.blocks.open == 0 {
 		return nil
 	}
 	used := make([]bool, len(c.m.Palette))
@@ -210,7 +236,7 @@ func (c *cutter) walkableMarker(l layer) map[patch.Tile]bool {
 		if tile.Index != 0 || !tiles[patch.Tile{Tileset: tile.Tileset, Index: 1}] || !strings.EqualFold(set.Name, "collision") {
 			continue
 		}
-		if f := c.footprint(tile, l.Role); !f.free && !f.whole.open && f.shaped == nil {
+		if f := c.footprint(tile, l.Role); !f.free && f.whole.open == 0 && !f.shaped {
 			walkable[tile] = true
 			c.Warn(l.Place, "give that tile a property collides, true or false", "tile 0 of tileset %q is taken to mean free, and tile 1 blocked", set.Name)
 		}
@@ -223,23 +249,32 @@ func (c *cutter) blockObject(l layer, e patch.Entity) {
 	if l.passes {
 		return
 	}
-	b, decided := c.saysSolid(e.Props)
+	named := c.s.ClassesOf(e.Type)
+	b, decided := c.saysSolid(e.Props, named)
 	if !decided {
-		b = b.or(l.blocks).or(blocking{open: c.s.CollisionTypes.Has(e.Type)})
+		b = blocking{cmp.Or(named, l.blocks.open), b.secret | l.blocks.secret}
+		if b.open == 0 && c.s.CollisionTypes.Has(e.Type) {
+			b.open = wallClass
+		}
 	}
 	hidden := l.private || private(e.Name)
-	fill := func(g *grid, o outline) {
-		c.cover(o, c.Layout.Bounds, func(x, y int32) { c.block(g, x, y) })
+	fill := func(o outline, classes patch.Classes, secret bool) {
+		if classes != 0 {
+			c.coverBlocks(o, classes, c.Layout.Bounds, func(x, y int32, block patch.Block) { c.add(x, y, mass{open: block}, secret) })
+		}
 	}
-	if g := c.gridFor(b, hidden); g != nil {
-		fill(g, outlineOf(e))
+	var set *model.Tileset
+	var shapes []patch.Entity
+	if e.Tile.Tileset != 0 && (!decided || b.open != 0 && c.inQuarters()) {
+		set = c.m.Tilesets[e.Tile.Tileset-1]
+		shapes = publicShapes(set.Shapes[e.Tile.Index])
 	}
-	if e.Tile.Tileset == 0 || decided {
-		return
+	if len(shapes) == 0 || !c.inQuarters() {
+		fill(outlineOf(e), b.open, hidden)
 	}
-	set := c.m.Tilesets[e.Tile.Tileset-1]
-	width, height := set.Size(e.Tile.Index)
-	for _, shape := range publicShapes(set.Shapes[e.Tile.Index]) {
+	fill(outlineOf(e), b.secret&^b.open, true)
+	for _, shape := range shapes {
+		width, height := set.Size(e.Tile.Index)
 		o := outlineOf(shape)
 		for i, p := range o.points {
 			p, wide, tall := flipPoint(p, max(width, 1), max(height, 1), e.Tile.Flip)
@@ -249,6 +284,6 @@ func (c *cutter) blockObject(l layer, e patch.Entity) {
 			p = model.Rotate(patch.Point{X: p.X / wide * e.Width, Y: p.Y / tall * e.Height}, e.Rotation)
 			o.points[i] = patch.Point{X: e.X + p.X, Y: e.Y + p.Y}
 		}
-		fill(c.gridFor(blocking{open: true}, hidden), o)
+		fill(o, cmp.Or(c.s.ClassesOf(shape.Type), b.open, wallClass), hidden)
 	}
 }

@@ -59,7 +59,7 @@ func (c *cutter) start() {
 		c.startFromSettings()
 	}
 	if m := c.marked; m != nil && link.Inside(c.Layout.Bounds, m.at) {
-		if at, index := c.locate(floor(m.at.X), floor(m.at.Y)); !c.solid.has(at, index) && !c.secret.has(at, index) {
+		if !c.blockedAt(m.at) {
 			c.Rules.Start = m.at
 			return
 		}

@@ -61,7 +61,7 @@ func (c *cutter) listLayerRules(l layer, ids []patch.TilesetID) {
 
 // quiet returns a cutter for tiles that the map may not use, and so must not fail it.
 func (c *cutter) quiet() *cutter {
-	return &cutter{Result: Result{Layout: c.Layout}, List: &problem.List{}, m: c.m, s: c.s, footprints: map[footprintKey]*footprint{}}
+	return &cutter{Result: Result{Layout: c.Layout}, List: &problem.List{}, m: c.m, s: c.s}
 }
 
 func (c *cutter) tilesetRules(id patch.TilesetID, images []string) world.TilesetRules {
@@ -80,12 +80,12 @@ func (c *cutter) tilesetRules(id patch.TilesetID, images []string) world.Tileset
 
 // shapesByFlip returns one list if no flip makes a difference.
 func (c *cutter) shapesByFlip(tile patch.Tile) (byFlip [][]world.ShapedCell) {
-	if len(c.m.Tilesets[tile.Tileset-1].Shapes[tile.Index]) == 0 {
+	if !c.footprint(tile, model.Art).shaped {
 		return nil
 	}
 	alike := true
 	for tile.Flip = 0; tile.Flip < patch.FlipRotate; tile.Flip++ {
-		byFlip = append(byFlip, shapesOf(c.footprint(tile, model.Art)))
+		byFlip = append(byFlip, shapesOf(c.shapedCells(c.m.Tilesets[tile.Tileset-1], tile, wallClass)))
 		alike = alike && slices.Equal(byFlip[0], byFlip[tile.Flip])
 	}
 	if alike {
@@ -94,21 +94,15 @@ func (c *cutter) shapesByFlip(tile patch.Tile) (byFlip [][]world.ShapedCell) {
 	return byFlip
 }
 
-func shapesOf(f *footprint) (cells []world.ShapedCell) {
-	for _, cell := range f.shaped {
-		cells = append(cells, world.ShapedCell{Coord: cell, Open: patch.Wall})
+func shapesOf(masses []mass) (cells []world.ShapedCell) {
+	for _, m := range masses {
+		cells = append(cells, world.ShapedCell{Coord: m.Coord, Open: m.open})
 	}
 	return cells
 }
 
-func blockingOf(b blocking) (walls world.Blocking) {
-	if b.open {
-		walls.Open = patch.Wall
-	}
-	if b.secret {
-		walls.Secret = patch.Wall
-	}
-	return walls
+func blockingOf(b blocking) world.Blocking {
+	return world.Blocking{Open: patch.Whole(b.open), Secret: patch.Whole(b.secret)}
 }
 
 // lookOf is the same for tilesets that differ only in name.
@@ -123,11 +117,11 @@ func lookOf(definition patch.Tileset) string {
 func (c *cutter) watchSharedWalls() { c.solid.shared, c.secret.shared = newGrid(), newGrid() }
 
 func (c *cutter) listSharedWalls() {
-	add := func(g *grid, b world.Blocking) {
-		for _, r := range g.shared.rects(c.s.ZoneSize) {
-			c.Rules.Tiles.Shared = append(c.Rules.Tiles.Shared, world.SharedWall{Rect: r, Blocking: b})
-		}
+	tiles := &c.Rules.Tiles
+	for _, r := range c.solid.shared.rects(c.s.ZoneSize) {
+		tiles.Shared = append(tiles.Shared, world.SharedWall{Rect: r.Rect, Blocking: world.Blocking{Open: r.Block}})
 	}
-	add(c.solid, world.Blocking{Open: patch.Wall})
-	add(c.secret, world.Blocking{Secret: patch.Wall})
+	for _, r := range c.secret.shared.rects(c.s.ZoneSize) {
+		tiles.Shared = append(tiles.Shared, world.SharedWall{Rect: r.Rect, Blocking: world.Blocking{Secret: r.Block}})
+	}
 }

@@ -28,6 +28,8 @@ type Settings struct {
 	CollisionValues     Names // IntGrid values that block in any layer
 	FreeValues          Names // IntGrid values and tile types that never block
 	OwnLayers           bool  // whether the builder has named the collision layers
+	Collision           patch.Collision
+	classNames          []Names // that stand for each of Collision.Classes
 
 	StartTypes      Names
 	WarpTypes       Names
@@ -131,7 +133,8 @@ func (s *Settings) read(f yamltree.Fields, root *yamltree.Node) {
 			*into = append(*into, plain(f.Text(item)))
 		}
 	}
-	if n := root.Get("collision"); f.Mapping(n, "layers", "markers", "properties", "types", "values", "free") {
+	if n := root.Get("collision"); f.Mapping(n, "layers", "markers", "properties", "types", "values", "free", "precision", "classes", "walkable") {
+		s.readCollision(f, n)
 		s.OwnLayers = n.Get("layers") != nil
 		names(n.Get("layers"), &s.CollisionLayers)
 		names(n.Get("markers"), &s.CollisionMarkers)

@@ -20,6 +20,7 @@ import (
 type symbol struct {
 	tile   uint32 // in the palette
 	solid  bool
+	class  *node // the collision class that it is solid with, if it names one
 	entity *model.Object
 }
 
@@ -121,7 +122,11 @@ func (t *reader) symbol(char rune, n *node) (s symbol) {
 	case n.Kind == yamltree.Scalar:
 		tile = t.tile(nil, n)
 	case t.Mapping(n, "tile", "tileset", "flip", "color", "solid", "entity"):
-		s.solid = t.Flag(n.Get("solid"))
+		if solid := n.Get("solid"); solid != nil && solid.Kind == yamltree.Scalar && !isFlag(solid) {
+			s.solid, s.class = true, solid
+		} else {
+			s.solid = t.Flag(solid)
+		}
 		switch {
 		case n.Get("tile") != nil:
 			tile = t.tile(n.Get("tileset"), n.Get("tile"))
@@ -141,6 +146,12 @@ func (t *reader) symbol(char rune, n *node) (s symbol) {
 	}
 	s.tile = t.m.Index(tile)
 	return s
+}
+
+func isFlag(n *node) bool {
+	probe := yamltree.Fields{List: &problem.List{}}
+	probe.Flag(n)
+	return !probe.Failed()
 }
 
 func standardColor(solid bool) string {

@@ -120,6 +120,19 @@ func (t *reader) layer(layer *model.Layer, n *node) {
 		entities = newLayer(layer.Place, layer.Name, model.Objects)
 		t.m.AddLayer(entities)
 	}
+	markers := []*model.Layer{newMarker(layer, area, walls)}
+	markerOf := func(class *node) *model.Layer {
+		i := slices.IndexFunc(markers, func(m *model.Layer) bool { return slices.Contains(m.Classes, class.Text) })
+		if i < 0 {
+			if i = len(markers); i > patch.MaxClasses+1 {
+				t.Error(class.Place, "use those of world.yaml", "the legend names more than %d collision classes", patch.MaxClasses+1)
+				return markers[0]
+			}
+			markers = append(markers, newMarker(layer, area, make([]uint32, len(walls))))
+			markers[i].Place, markers[i].Classes = class.Place, []string{class.Text}
+		}
+		return markers[i]
+	}
 	unknown := map[rune]bool{}
 	for y, r := range rows {
 		for x := range int(area.Width) {
@@ -132,7 +145,9 @@ func (t *reader) layer(layer *model.Layer, n *node) {
 				unknown[char] = true
 				t.Error(r.place, "add it to the legend", "%q in column %d is not in the legend", string(char), x+1)
 			}
-			if tiles[y*int(area.Width)+x] = s.tile; s.solid {
+			if tiles[y*int(area.Width)+x] = s.tile; s.class != nil {
+				markerOf(s.class).Chunks[0].Cells[y*int(area.Width)+x] = s.tile
+			} else if s.solid {
 				walls[y*int(area.Width)+x] = s.tile
 			}
 			if s.entity != nil {
@@ -145,9 +160,16 @@ func (t *reader) layer(layer *model.Layer, n *node) {
 		}
 	}
 	layer.Chunks = []model.Chunk{{Rect: area, Cells: tiles, PlaceOf: func(i int) problem.Place { return rows[i/int(area.Width)].place }}}
+	for _, marker := range markers {
+		t.m.AddLayer(marker)
+	}
+}
+
+// newMarker returns a layer that blocks for the solid symbols of another.
+func newMarker(layer *model.Layer, area patch.Rect, cells []uint32) *model.Layer {
 	marker := newLayer(layer.Place, layer.Name, model.Tiles)
-	marker.Role, marker.Chunks = model.Blocking, []model.Chunk{{Rect: area, Cells: walls}}
-	t.m.AddLayer(marker)
+	marker.Role, marker.Chunks = model.Blocking, []model.Chunk{{Rect: area, Cells: cells}}
+	return marker
 }
 
 // entity reads an entity of the list, which is placed, or of the legend.

@@ -108,8 +108,13 @@ func TestPagesInACrowdOrFarBehind(t *testing.T) {
 // serveGame runs a game on the starter world until the test ends, and returns its URL.
 func serveGame(t *testing.T, game *world.Game) string {
 	t.Helper()
+	return serveFolder(t, filepath.Join(t.TempDir(), "world"), game)
+}
+
+func serveFolder(t *testing.T, dir string, game *world.Game) string {
+	t.Helper()
 	server, err := api.New(api.Config{
-		Dir: filepath.Join(t.TempDir(), "world"), HTTP: "127.0.0.1:0", UDP: "127.0.0.1:0",
+		Dir: dir, HTTP: "127.0.0.1:0", UDP: "127.0.0.1:0",
 		Game: game, Log: slog.New(slog.DiscardHandler), AdminToken: "test-admin-token",
 	})
 	if err != nil {

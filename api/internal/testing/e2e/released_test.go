@@ -42,6 +42,10 @@ func playReleased(t *testing.T, player *exec.Cmd) {
 	}
 	field := apptest.NewMap(40, "Ground")
 	field.Save(t, dir, "out/field")
+	// Its zones hold quarters of cells, which the client must read and leave alone.
+	noError(t, os.CopyFS(filepath.Join(dir, "narrow"), os.DirFS(filepath.Join(apptest.Root(), "content", "testdata", "cases", "narrow-door"))))
+	settings, _ := os.ReadFile(filepath.Join(dir, "world.yaml"))
+	noError(t, os.WriteFile(filepath.Join(dir, "world.yaml"), append(settings, "\ncollision: {precision: 4, classes: [water]}\n"...), 0o644))
 	serve := []string{"serve", dir, "--db", dir + ".db"}
 	server := apptest.Start(t, serve...)
 

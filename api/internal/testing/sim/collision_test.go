@@ -12,7 +12,7 @@ import (
 )
 
 func TestAClientPredictsDoorsAndClasses(t *testing.T) {
-	for _, precision := range []int32{0} {
+	for _, precision := range []int32{0, 4} {
 		field := square("field", 64)
 		field.Collision = patch.Collision{Precision: precision, Classes: []string{"water"}}
 		r := newRig(t, Options{Network: bad, Maps: []*world.MapData{field}})
