@@ -249,7 +249,7 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: {type: object, properties: {protocol: {type: integer}, resume: {type: integer}}}
+            schema: {type: object, properties: {protocol: {type: integer}, resume: {type: integer}, features: {type: array, items: {type: string}}}}
       responses:
         "200":
           description: Where to connect and the session's keys.
@@ -745,6 +745,7 @@ components:
         size: {type: integer}
         tiles: {type: array, items: {type: object}}
         solid: {type: array, items: {type: object}}
+        blocks: {type: array, items: {type: object}}
         decals: {type: array, items: {type: object}}
         entities: {type: array, items: {type: object}}
         removed: {type: array, items: {type: string}}

@@ -37,7 +37,7 @@ func inside(r patch.Rect, x, y int32) bool {
 	return x >= r.X && x < r.X+r.Width && y >= r.Y && y < r.Y+r.Height
 }
 
-func only(e *world.Entity, kinds ...world.Component[string]) replica.Components {
+func only(e *world.Entity, kinds ...world.AnyComponent) replica.Components {
 	all, some := e.Components(), replica.Components{}
 	for _, c := range kinds {
 		if json, ok := all[c.Name()]; ok {
@@ -95,7 +95,7 @@ func auditEntity(c *Client, held *replica.Entity, e *world.Entity) error {
 	switch drawn := c.Play(c.Now(), held).Position; {
 	case drawn != e.Position() || last.From.Point() != e.Position() || last.Pose != e.Pose():
 		return fmt.Errorf("it is drawn at %v by %+v, and is at %v with %v", drawn, last, e.Position(), e.Pose())
-	case held.Kind != e.Kind() || held.Name != e.Name() || held.Components.Differences(only(e, badge, carried)) != nil:
+	case held.Kind != e.Kind() || held.Name != e.Name() || held.Components.Differences(only(e, badge, carried, world.Blocks)) != nil:
 		return fmt.Errorf("it is held as %s %q %.80q, want %.80q", held.Kind, held.Name, held.Components, only(e, badge))
 	}
 	return nil

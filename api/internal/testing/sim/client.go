@@ -97,7 +97,7 @@ func (c *Client) sendDue() {
 }
 
 func (c *Client) enter() (err error) {
-	entry, err := c.sim.HubOf(c.ID).Admit(c.sim.Now, c.ID, c.resume, "", "edits")
+	entry, err := c.sim.HubOf(c.ID).Admit(c.sim.Now, c.ID, c.resume, "", "collision", "edits")
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func auditDistant(c *Client, me, e *world.Entity) error {
 	if err := check("an item", c.Items, e != me && e.Owner() == me, only(e, purse, banner)); err != nil {
 		return err
 	}
-	return check("shared", c.Shared, slices.ContainsFunc(e.SharedWith(), me.InGroup), only(e, badge, banner))
+	return check("shared", c.Shared, slices.ContainsFunc(e.SharedWith(), me.InGroup), only(e, badge, banner, world.Blocks))
 }
 
 // auditNoneRemoved checks that a client holds nothing at a distance that is gone.

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
 )
@@ -44,4 +45,17 @@ func (s *system) auditDoors() (err error) {
 		}
 	})
 	return err
+}
+
+// doorReaches reports whether an entity's block reaches into the tile at a place.
+func doorReaches(tx *world.Tx, at world.Place) (reaches bool) {
+	x, y := at.Vec().Tile()
+	for _, e := range tx.Near(at, 5) {
+		if block, shut := world.Blocks.Get(e); shut {
+			box := move.NewBox(block.Width, block.Height, block.Class)
+			box.Centre = e.Position().Vec()
+			box.Tiles(func(tile patch.Coord) { reaches = reaches || tile == patch.Coord{X: x, Y: y} })
+		}
+	}
+	return reaches
 }

@@ -169,7 +169,7 @@ func (s *system) auditEditsOf(tx *world.Tx, c *Client) error {
 		case cell.X < info.Bounds.X || cell.X >= info.Bounds.X+info.Bounds.Width:
 		case tile != want || tile.Tileset == "spare" && len(c.Played.Tilesets) != 1:
 			return fmt.Errorf("the client of %d has %v at %v with the tilesets %v, and should have %v", c.ID, tile, spot, c.Played.Tilesets, want)
-		case cell.Y != 3 && c.Terrain().Solid(cell.X, cell.Y) != tx.Solid(spot): // that row has a secret wall
+		case cell.Y != 3 && c.Terrain().Solid(cell.X, cell.Y) != tx.Solid(spot) && !doorReaches(tx, spot): // that row has a secret wall
 			return fmt.Errorf("the client of %d is wrong on whether %v blocks", c.ID, spot)
 		}
 	}

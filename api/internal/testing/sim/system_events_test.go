@@ -173,6 +173,9 @@ func (s *system) change(tx *world.Tx, e *world.Entity) error {
 	s.dig(tx, e)
 	s.raiseBanner(e, fails)
 	s.conspire(tx, e, fails)
+	if !e.Removed() && s.Random.IntN(4) == 0 {
+		s.workDoor(e)
+	}
 	if !fails {
 		return nil
 	}

@@ -33,6 +33,7 @@ func TestWholeSystem(t *testing.T) {
 	var hiddenOps, sharedOps int
 	var failedWrites, cutWrites, saved int
 	var timers timersSeen
+	var doorsSeen int
 	var edits editsSeen
 	var instances instancesSeen
 	for seed, failures := *firstSeed, 0; seed < *firstSeed+*seeds && failures < 10; seed++ {
@@ -41,6 +42,7 @@ func TestWholeSystem(t *testing.T) {
 			hiddenOps, sharedOps = hiddenOps+s.secrets.hiddenOps, sharedOps+s.secrets.sharedOps
 			failedWrites, cutWrites, saved = failedWrites+s.Disk.Failures, cutWrites+s.Disk.Interruptions, saved+s.promised
 			timers.add(s.timersSeen)
+			doorsSeen += s.doorsSeen
 			edits.add(s)
 			instances.add(s.instancesSeen)
 		} else {
@@ -55,6 +57,9 @@ func TestWholeSystem(t *testing.T) {
 	}
 	if *seeds >= 20 && min(failedWrites, cutWrites, saved) == 0 {
 		t.Error("the disk was not put to the test")
+	}
+	if *seeds >= 20 && doorsSeen == 0 {
+		t.Error("no door was put to the test")
 	}
 	timers.check(t)
 	edits.check(t)
@@ -111,13 +116,14 @@ type system struct {
 	characters []world.ID
 	withdrawn  map[string]*world.MapData
 
-	tokens   int
-	entitled map[string]map[world.ID]bool // who may be sent each private token
-	dismiss  map[*Client]bool             // clients that have a reason to be gone
-	heard    map[*Client]hash.Hash        // of every operation
-	promised int                          // trades that were said to be on disk
-	secrets  secrets
-	log      bytes.Buffer
+	tokens    int
+	entitled  map[string]map[world.ID]bool // who may be sent each private token
+	dismiss   map[*Client]bool             // clients that have a reason to be gone
+	heard     map[*Client]hash.Hash        // of every operation
+	promised  int                          // trades that were said to be on disk
+	secrets   secrets
+	doorsSeen int
+	log       bytes.Buffer
 
 	editsSeen      editsSeen
 	instancesSeen  instancesSeen
@@ -183,6 +189,10 @@ func systemMaps() []*world.MapData {
 		m.Rules.Objects = append(m.Rules.Objects, patch.Entity{ID: "spy", Type: "npc", Name: "_spy", X: 2, Y: 8})
 		m.Rules.Spawns = []string{"1", "spy"}
 	}
+	for _, m := range []*world.MapData{field, cave, east} {
+		m.Collision.Classes = []string{"water"}
+	}
+	cave.Collision.Precision = 4
 	return []*world.MapData{field, cave, east}
 }
 
@@ -272,7 +282,7 @@ func (s *system) calm() {
 	// A lost session takes a time-out to notice.
 	for right, end := 0, s.Now+wire.Timeout+8000; right < 3; {
 		s.Run(600)
-		if err := errors.Join(s.audit(), s.auditTimers(), s.auditEdits()); err == nil {
+		if err := errors.Join(s.audit(), s.auditTimers(), s.auditDoors(), s.auditEdits()); err == nil {
 			right++
 		} else if right = 0; s.Now > end {
 			s.must(err)
