@@ -52,16 +52,6 @@ func TestTheGuidesLeaderboard(t *testing.T) {
 	}
 }
 
-func healingGame() *world.Game {
-	game := &world.Game{}
-	game.Declare(health)
-	heal.Handle(game, func(_ *world.Tx, from *world.Entity, points int) error {
-		health.Set(from, Health{points})
-		return nil
-	})
-	return game
-}
-
 func TestHealingLasts(t *testing.T) {
 	realm := gametest.New(t, healingGame(), gametest.Options{Dir: "testdata/my-world"})
 	ada := realm.Join("Ada")
@@ -74,4 +64,14 @@ func TestHealingLasts(t *testing.T) {
 	if h, _ := gametest.Get(*seen, health); h.Points != 3 {
 		t.Errorf("Bo sees %+v", h)
 	}
+}
+
+func healingGame() *world.Game {
+	game := &world.Game{}
+	game.Declare(health)
+	heal.Handle(game, func(_ *world.Tx, from *world.Entity, points int) error {
+		health.Set(from, Health{points})
+		return nil
+	})
+	return game
 }

@@ -136,25 +136,6 @@ func Example_client() {
 	}
 }
 
-func Example_testing() {
-	game := &world.Game{}
-	game.Define("cart", world.Behavior{OnSpawn: func(_ *world.Tx, cart *world.Entity) error {
-		cart.Steer(world.Point{X: 5})
-		return nil
-	}})
-
-	w := world.New(game, world.Options{})
-	w.SetMap(&world.MapData{Name: "yard", ZoneSize: 32, Bounds: patch.Rect{Width: 64, Height: 64}})
-	var cart *world.Entity
-	err := w.Run(func(tx *world.Tx) (err error) {
-		cart, err = tx.Spawn(world.Spawn{Kind: "cart", At: world.Place{Map: "yard", Point: world.Point{X: 1, Y: 1}}})
-		return err
-	})
-	w.Tick(20, nil) // a second later
-	fmt.Println(cart.Position().X, err)
-	// Output: 6 <nil>
-}
-
 func TestTheGameProgrammersGuideShowsTheseExamples(t *testing.T) {
 	squeezed := func(file string) string {
 		text, err := os.ReadFile(file)

@@ -20,8 +20,20 @@ declare module "everacre/server" {
    */
   export const game: Game;
 
+  /**
+   * key declares a text in a component that no two entities may share. The field is
+   * such as "name" or "crest.motto", or "" for the whole.
+   */
+  export function key<T = any>(component: Component<T>, field: string): Key;
+
   /** location is Entity.Place and Entity.Teleport, which throws on a failure. */
   export const location: Component<Place>;
+
+  /**
+   * look is an entity's own picture. Without it, an entity shows its map object's
+   * tile, or else the look that is named like its kind.
+   */
+  export const look: Component<Appearance>;
 
   /** maxEditsInHook bounds the cells that one hook sets, counting each layer's. */
   export const maxEditsInHook: number;
@@ -49,10 +61,19 @@ declare module "everacre/server" {
   export function post<T = any>(name: string): Post<T>;
 
   /**
+   * ranking declares a ranking by a number in a component, highest first. The field is
+   * such as "kills" or "duels.won", or "" for the whole.
+   */
+  export function ranking<T = any>(component: Component<T>, field: string): Ranking;
+
+  /**
    * refusal makes an error to throw that is the player's fault. Like any other it undoes
    * the hook, but it is not logged, and the player is told its text.
    */
   export function refusal(text: string): Error;
+
+  /** reverseRanking declares a ranking with the lowest first, as for a race. */
+  export function reverseRanking<T = any>(component: Component<T>, field: string): Ranking;
 
   /**
    * say is a handler for Chat that passes a player's line on to all who see it:
@@ -98,7 +119,7 @@ declare module "everacre/server" {
     remove(e: Entity): void;
     /**
      * set gives an entity the component, or changes it. It throws if the component
-     * is not declared, or is over 64 KiB as JSON.
+     * is not declared, is over 64 KiB as JSON, or holds a Key that is taken.
      */
     set(e: Entity, value?: T): void;
   }
@@ -129,6 +150,11 @@ declare module "everacre/server" {
      * character is created.
      */
     define(kind: string, b?: Partial<Behavior>): void;
+    /**
+     * index makes keys and rankings known to the game. Nothing of them is saved, so one
+     * may be added to a world at any time.
+     */
+    index(...indexes: Array<Key | Ranking>): void;
     /**
      * onAdmit adds a hook for a character that is about to join, and is still offline.
      * If the hook fails it stays out, and a Refusal's text reaches the client.
@@ -171,12 +197,34 @@ declare module "everacre/server" {
     onTick(hook: (tx: Tx) => void): void;
   }
 
+  /**
+   * Key is a text in a component that no two entities may share, such as a guild's
+   * name. Keys are compared as characters' names are. An empty one is no key.
+   */
+  export interface Key {
+    /**
+     * find returns the entity that has a key, or undefined. If several were saved with it
+     * before the Key was declared, it returns the oldest.
+     */
+    find(tx: Tx, key: string): Entity | undefined;
+  }
+
   /** Place is a position on a map. With no Map, it is nowhere, like an item in a bag. */
   export interface Place {
     map: string;
     x: number;
     y: number;
     z?: number;
+  }
+
+  /** Appearance chooses an entity's picture. What it leaves out stays as it would be. */
+  export interface Appearance {
+    /** Name is one of world.yaml's looks, or a tile's class or a tileset there or on the map. */
+    name: string;
+    /** Tile is how many tiles further on the picture lies in its sheet, as for a crop's stages. */
+    tile: number;
+    /** Animation is one of the look's, to play in place of "idle" and "walk". */
+    animation: string;
   }
 
   /**
@@ -267,6 +315,8 @@ declare module "everacre/server" {
     deleteInstance(name: string): void;
     /** entity returns the entity with an id, or undefined. It finds offline characters too. */
     entity(id: number): Entity | undefined;
+    /** fillCollision is SetCollision for a rectangle. */
+    fillCollision(mapName: string, cells: Partial<Rect>, a3: string): void;
     /** fillSolid is SetSolid for a rectangle. */
     fillSolid(mapName: string, cells: Partial<Rect>, solid: boolean): void;
     /** fillTiles is SetTile for a rectangle. */
@@ -321,6 +371,11 @@ declare module "everacre/server" {
      */
     objects(mapName: string): Array<MapObject>;
     /**
+     * ofKind returns the entities of a kind, wherever they are, oldest first. The first
+     * call for a kind reads every entity once.
+     */
+    ofKind(kind: string): Array<Entity>;
+    /**
      * onMap returns the entities on a map or in an instance, oldest first. Like Near,
      * it leaves out offline characters and listeners.
      */
@@ -357,6 +412,8 @@ declare module "everacre/server" {
      * or not, oldest first. It compares as Character does, and reads every name.
      */
     searchNames(text: string): Array<number>;
+    /** setCollision is SetSolid for one of the map's collision classes, such as "water". */
+    setCollision(at: Place, a2: string): void;
     /**
      * setSolid makes a cell a wall or free, whatever its tiles say, until a tile that blocks
      * is put there. Setting what the tiles say removes the edit.
@@ -389,6 +446,8 @@ declare module "everacre/server" {
      * among them. They must not be changed.
      */
     tileProps(mapName: string, tile?: Partial<Tile>): Record<string, any>;
+    /** withComponent is OfKind for the entities that have a component. */
+    withComponent(c: Component): Array<Entity>;
   }
 
   /**
@@ -610,6 +669,21 @@ declare module "everacre/server" {
     send(from: Entity | undefined, to: number, value?: T): void;
     /** sendToName is Send to the character with a name. */
     sendToName(from: Entity, name: string, value?: T): void;
+  }
+
+  /**
+   * Ranking orders the entities that have a number in a component, highest first, and
+   * the older of two equals first.
+   */
+  export interface Ranking {
+    /** count returns how many entities are ranked. */
+    count(tx: Tx): number;
+    /** page returns up to so many lines from a rank on. One below 1 counts as 1. */
+    page(tx: Tx, from: number, count: number): Array<Ranked>;
+    /** rank returns an entity's rank, from 1, or 0 if it is not ranked. */
+    rank(e: Entity): number;
+    /** top returns the first so many lines. */
+    top(tx: Tx, count: number): Array<Ranked>;
   }
 
   /**
@@ -850,6 +924,15 @@ declare module "everacre/server" {
   export interface Pose {
     facing: Array<number>;
     animation: number;
+  }
+
+  /** Ranked is a line of a Ranking. */
+  export interface Ranked {
+    /** from 1 */
+    rank: number;
+    id: number;
+    name: string;
+    score: number;
   }
 
   /** Point is a place in tiles. Y grows downward. */
