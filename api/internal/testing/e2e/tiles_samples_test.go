@@ -49,7 +49,7 @@ func TestRealTilesBlockWhereverGameCodePutsThem(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("on %d maps, tiles blocked %d cells", maps, byTiles); byTiles < 500 {
+	if t.Logf("on %d maps, tiles blocked %d cells", maps, byTiles); byTiles < 1000 {
 		t.Error("too few tiles block")
 	}
 }
