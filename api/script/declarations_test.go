@@ -18,7 +18,7 @@ var update = flag.Bool("update", false, "write everacre.d.ts afresh")
 
 // serversOwn are the names of package world that no hook uses.
 var serversOwn = strings.Fields(`CheckBuiltIn ZoneEdits TileRules Blocking SharedWall LayerRules ListedTileset TilesetRules TileRule
-	ShapedCell World New Join Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
+	ShapedCell BlockedRect World New Join Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
 	Renaming Survey NewSurvey TableData CheckTable WithTables SharesTable`)
 
 // otherwiseKnown are those that scripts have in another form: a number, a word or an error's text.

@@ -22,7 +22,7 @@ func serverExports(game *world.Game, tables []*world.TableData) map[string]any {
 
 		"Key": newKey, "Ranking": newRanking, "ReverseRanking": newReverseRanking,
 
-		"Location": world.Location, "Velocity": world.Velocity, "NoWarps": world.NoWarps, "Look": world.Look,
+		"Location": world.Location, "Velocity": world.Velocity, "NoWarps": world.NoWarps, "Blocks": world.Blocks, "StoppedBy": world.StoppedBy, "Look": world.Look,
 		"Chat": world.Chat, "Failed": world.Failed, "Moved": world.Moved,
 		"Say": world.Say, "Wander": world.Wander, "PlayerKind": world.PlayerKind, "MaxEditsInHook": world.MaxEditsInHook,
 	}

@@ -60,7 +60,7 @@ func throws(run func() error, text string) error {
 	case err == nil:
 		return fmt.Errorf("nothing was thrown, want %q", text)
 	case !strings.Contains(err.Error(), text):
-		return fmt.Errorf("got the error %q, want %q", err, text)
+		return fmt.Errorf("got the error %q, want %q", err.Error(), text)
 	}
 	return nil
 }

@@ -2,6 +2,12 @@
 // After an upgrade, renew it with: everacre init --types
 
 declare module "everacre/server" {
+  /**
+   * blocks makes an entity stop others, as a shut door or a crate does. Clients
+   * that see the entity predict it.
+   */
+  export const blocks: Component<Block>;
+
   /** chat is the message of local chat, both ways. An NPC speaks by broadcasting it. */
   export const chat: Message<ChatLine>;
 
@@ -82,6 +88,12 @@ declare module "everacre/server" {
    */
   export function say(tx: Tx, from: Entity, line?: Partial<ChatLine>): void;
 
+  /**
+   * stoppedBy names the collision classes that stop an entity. Without it, all
+   * do but those that world.yaml calls walkable.
+   */
+  export const stoppedBy: Component<Array<string>>;
+
   /** table returns a table that world.yaml lists, by its file's name without folder or extension. */
   export function table<T = any>(name: string): Table<T>;
 
@@ -96,6 +108,15 @@ declare module "everacre/server" {
    * within a radius in tiles of its map object, or else of wherever it is.
    */
   export function wander(radius: number, speed: number): Behavior;
+
+  /** Block is the box, centred on an entity, with which it stops other bodies. */
+  export interface Block {
+    /** Width and Height are in tiles, up to 32. 0 is 1. */
+    width: number;
+    height: number;
+    /** Class is a collision class. "" is "wall", as is one that the map lacks. */
+    class: string;
+  }
 
   /** ChatLine is something said. The server fills in Name. */
   export interface ChatLine {
