@@ -15,17 +15,21 @@ import (
 
 // auditDistant checks what a client holds of an entity at any distance.
 func auditDistant(c *Client, me, e *world.Entity) error {
-	check := func(what string, all replica.Distants, due bool, want replica.Components) error {
+	check := func(what string, all replica.Distants, due bool, kinds ...world.AnyComponent) error {
 		got, held := all[uint64(e.ID())]
-		if held != due || held && (got.Kind != e.Kind() || got.Name != e.Name() || got.Components.Differences(want) != nil) {
+		if !held && !due {
+			return nil
+		}
+		want := only(e, kinds...)
+		if held != due || got.Kind != e.Kind() || got.Name != e.Name() || got.Components.Differences(want) != nil {
 			return fmt.Errorf("it holds %d as %s: %v, with %.80q; want %v, with %.80q", e.ID(), what, held, got, due, want)
 		}
 		return nil
 	}
-	if err := check("an item", c.Items, e != me && e.Owner() == me, only(e, purse, banner)); err != nil {
+	if err := check("an item", c.Items, e != me && e.Owner() == me, purse, banner); err != nil {
 		return err
 	}
-	return check("shared", c.Shared, slices.ContainsFunc(e.SharedWith(), me.InGroup), only(e, badge, banner, world.Blocks))
+	return check("shared", c.Shared, slices.ContainsFunc(e.SharedWith(), me.InGroup), badge, banner, world.Blocks)
 }
 
 // auditNoneRemoved checks that a client holds nothing at a distance that is gone.

@@ -25,12 +25,12 @@ type intent struct {
 
 var intended = world.NewComponent[intent]("intended", world.Server)
 
-// intents holds every entity that has one.
+// intents leaves out the entities that have none.
 type intents map[world.ID]intent
 
-func intentsOf(tx *world.Tx) intents {
+func intentsOf(entities []*world.Entity) intents {
 	all := intents{}
-	for _, e := range tx.All() {
+	for _, e := range entities {
 		i, has := intended.Get(e)
 		if !i.Chosen && strings.HasPrefix(e.Name(), "_") {
 			i.Hidden, has = true, true
@@ -72,7 +72,7 @@ func (s *system) addSecrets(g *world.Game) {
 		k, tick := &s.secrets, s.Now/move.TickMillis
 		// A server that restarts at once runs a tick again, whose first run clients have yet to hear of.
 		if k.server != s.Server && k.lastTick < tick {
-			k.history, k.server = append(k.history, intentsFrom{tick, intentsOf(tx)}), s.Server
+			k.history, k.server = append(k.history, intentsFrom{tick, intentsOf(tx.All())}), s.Server
 		}
 		k.lastTick = tick
 		return nil
@@ -128,7 +128,7 @@ func (s *system) conspire(tx *world.Tx, e *world.Entity, fails bool) {
 	intended.Set(e, i)
 	s.secrets.server = nil
 
-	all := intentsOf(tx)
+	all := intentsOf(append(each(s.characters, tx.Entity), e))
 	token := func(may func(player world.ID) bool) string {
 		if fails {
 			return "UNDONE"
@@ -229,7 +229,7 @@ func (c *censor) AddLeg(handle uint32, leg move.Leg) {
 // auditSecrets checks that the world has kept what the game asked for.
 func (s *system) auditSecrets() {
 	s.do(func(tx *world.Tx) {
-		all := intentsOf(tx)
+		all := intentsOf(tx.All())
 		for _, id := range s.characters {
 			player := tx.Entity(id)
 			for _, club := range clubs {
