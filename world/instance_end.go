@@ -166,6 +166,11 @@ func (w *World) keepOrigins(a *area) {
 	}
 }
 
+// shows reports whether an area is a map, or a copy of it.
+func (a *area) shows(source *area) bool {
+	return a == source || a != nil && a.instance && a.room.template == source.name
+}
+
 // withdrawCopies takes a map from its instances. One that is not saved ends.
 func (w *World) withdrawCopies(source *area) {
 	for _, a := range w.atlas.instancesOf(source.name) {
@@ -175,7 +180,7 @@ func (w *World) withdrawCopies(source *area) {
 		}
 		w.hook("closing an instance", func(tx *Tx) error {
 			for _, e := range a.room.of.guests() {
-				if e.back != nil && e.back.area != source.id { // the others are told when they are rescued
+				if e.back != nil && !w.atlas.byID[e.back.area].shows(source) { // the others are told when they are rescued
 					e.tellWithdrawn(source.name)
 				}
 			}

@@ -230,6 +230,21 @@ func TestAHouseOutlivesItsWithdrawnMap(t *testing.T) {
 	})
 }
 
+func TestNobodyGoesBackIntoAPackedHouseWhoseMapIsWithdrawn(t *testing.T) {
+	r := newRig(t, newGame(), town(), house())
+	ada := r.join("Ada")
+	r.teleport(ada, at(r.instance(houseOf("ada")), 5, 5))
+	r.ticks(1)
+	r.teleport(ada, at(r.instance(world.Instance{Map: "house"}), 5, 5))
+	r.save()
+	r.ticks(untilPacked)
+	want(t, "instances that are not packed", r.UnpackedRooms(), 1)
+	r.heard()
+	r.WithdrawMap("house")
+	want(t, "Ada", ada.Place(), doorstep)
+	want(t, "how often Ada is told", strings.Count(strings.Join(r.heard(), "\n"), "everacre.moved"), 1)
+}
+
 func TestGameCodeReachesIntoAClosedHouse(t *testing.T) {
 	game, ripen := newGame(), world.NewTimer[string]("ripen")
 	ripen.Handle(game, func(tx *world.Tx, e *world.Entity, _ string) error {

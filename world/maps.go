@@ -29,8 +29,8 @@ func (w *World) SetMap(data *MapData) {
 // entities and offline characters are there again when it returns.
 func (w *World) WithdrawMap(name string) {
 	if a := w.atlas.byName[name]; a != nil && !a.instance {
+		a.terrain = nil // first, or a room that is unpacked meanwhile would copy it
 		w.withdrawCopies(a)
-		a.terrain = nil
 		w.releaseEdits(a)
 		w.rescuePlayers(name)
 	}
