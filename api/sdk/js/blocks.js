@@ -17,6 +17,9 @@ export const OUTSIDE = -1;
 /** @type {(block: number) => number} the classes that are anywhere in a tile */
 export const classesIn = (block) => (block | (block >> 8)) & 0xff;
 
+/** @type {(block: number, collision: Collision | undefined) => boolean} whether any of a tile stops an ordinary body */
+export const stops = (block, collision) => (classesIn(block) & ~(collision?.walkable ?? 0)) !== 0;
+
 /** @type {(block: number, x: number, y: number) => number} those in one quarter; only the low two bits of x and y count */
 export const classesAt = (block, x, y) => ((block >> (16 + (y & 3) * 4 + (x & 3))) & 1 ? classesIn(block) : block & 0xff);
 

@@ -15,6 +15,7 @@ export { Table } from "./tables.js";
 /** @typedef {import("./client.js").ClientOptions} ClientOptions */
 /** @typedef {import("./client.js").Realm} Realm */
 /** @typedef {import("./components.js").Components} Components */
+/** @typedef {import("./composite.js").Cell} Cell */
 /** @typedef {import("./facing.js").Facing} Facing */
 /** @typedef {import("./ops.js").View} View */
 /** @typedef {import("./roster.js").Entity} Entity */

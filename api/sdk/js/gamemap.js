@@ -1,9 +1,13 @@
 /** @import { Held, ZoneCache } from "./cache.js" */
+/** @import { Cell } from "./composite.js" */
 /** @import { Layout, Tile, Tileset, Zone } from "./content.js" */
+/** @import { EditedZone, TilesetRefs } from "./edits.js" */
 /** @import { Instance } from "./ops.js" */
-import { classesIn, OUTSIDE, WALL } from "./blocks.js";
+import { OUTSIDE, stops, WALL } from "./blocks.js";
 import { fromBase64, hashOf, NO_BYTES, parseJSON } from "./bytes.js";
 import { defaultCache } from "./cache.js";
+import { Composite } from "./composite.js";
+import { keyOf } from "./edits.js";
 import { DamagedError } from "./errors.js";
 import { parseFlat, zoneContent } from "./flat.js";
 import { baseURL, call, request } from "./http.js";
@@ -23,10 +27,7 @@ const LAYOUT = "layout";
 /** @type {Held} */
 const NOTHING = { version: 0, hash: "", bytes: NO_BYTES };
 
-/** @type {(at: {x: number, y: number}) => string} */
-const keyOf = ({ x, y }) => `${x},${y}`;
-
-/** A client's copy of a map's static content, or of some of its zones. */
+/** A client's copy of a map, or of some of its zones: the builders' content, under any edits that it is given. */
 export class GameMap {
   /** @type {Layout | null} null until the first sync; a new object whenever it changes */
   layout = null;
@@ -38,6 +39,13 @@ export class GameMap {
 
   /** @type {Map<string, Held>} the layout and the zones, empty ones too */
   #held = new Map();
+  /** @type {Map<string, Zone>} the builders' zones, empty ones too */
+  #base = new Map();
+  /** @type {Layout | null} the builders' */
+  #baseLayout = null;
+  /** @type {TilesetRefs} those that only edits use */
+  #spareTilesets = [];
+  #composite = new Composite();
   /** @type {Map<string, Promise<Blob>>} */
   #assets = new Map();
   /** @type {Promise<unknown>} syncs take turns, since each builds on the last */
@@ -78,7 +86,7 @@ export class GameMap {
    * @param {number} y
    */
   solid(x, y) {
-    return (classesIn(this.block(x, y)) & ~(this.collision?.walkable ?? 0)) !== 0;
+    return stops(this.block(x, y), this.collision);
   }
 
   /** How to read what `block` gives. */
@@ -92,11 +100,30 @@ export class GameMap {
    * @param {number} y
    */
   block(x, y) {
+    return this.#blockIn(this.zones, x, y);
+  }
+
+  /**
+   * Is `block`, without the edits.
+   * @param {number} x
+   * @param {number} y
+   */
+  baseBlock(x, y) {
+    return this.#blockIn(this.#base, x, y);
+  }
+
+  /**
+   * @param {Map<string, Zone>} zones
+   * @param {number} x
+   * @param {number} y
+   */
+  #blockIn(zones, x, y) {
     if (!this.layout) return OUTSIDE;
     const { bounds, zone_size: size } = this.layout;
     if (x < bounds.x || y < bounds.y || x >= bounds.x + bounds.width || y >= bounds.y + bounds.height) return OUTSIDE;
-    const zone = this.zoneAt(x, y);
-    if (!zone) return this.#held.has(`${Math.floor(x / size)},${Math.floor(y / size)}`) ? 0 : OUTSIDE;
+    const key = `${Math.floor(x / size)},${Math.floor(y / size)}`;
+    const zone = zones.get(key);
+    if (!zone) return this.#base.has(key) ? 0 : OUTSIDE;
     const index = (y - zone.y * size) * size + x - zone.x * size;
     return zone.blocks?.[index] || (zone.solid?.[index] ? WALL : 0);
   }
@@ -134,6 +161,28 @@ export class GameMap {
     const ref = this.layout?.tilesets.find((tileset) => tileset.id === id);
     if (!ref) throw new RangeError(`the map ${this.name} has no tileset ${id}`);
     return JSON.parse(await (await this.asset(ref.asset)).text());
+  }
+
+  /**
+   * Replaces the edits that lie over the builders' zones. A Session does this for its map.
+   * @param {ReadonlyMap<string, EditedZone>} edited
+   * @param {TilesetRefs} tilesets those that only edits use
+   * @returns {Cell[]} the loaded cells whose edit came, changed or went
+   */
+  setEdits(edited, tilesets) {
+    this.#spareTilesets = tilesets;
+    const { layout } = this;
+    // One that has left the list stays until the next sync, whose layout may list it.
+    if (layout) this.#setLayout(withTilesets(layout, tilesets));
+    const cells = this.#composite.setEdits(edited);
+    if (cells.length > 0 || this.layout !== layout) this.zones = this.#composite.zones();
+    return cells;
+  }
+
+  /** @param {Layout} layout */
+  #setLayout(layout) {
+    if (layout !== this.layout) this.#composite.setBase(layout, this.#base);
+    this.layout = layout;
   }
 
   /**
@@ -248,25 +297,46 @@ export class GameMap {
     /** @param {string} key */
     const same = (key) =>
       before.get(key)?.hash === held.get(key)?.hash && before.get(key)?.version === held.get(key)?.version;
-    if (before.size === held.size && [...held.keys()].every(same)) return false;
+    if (!same(LAYOUT)) {
+      const published = parseJSON((held.get(LAYOUT) ?? NOTHING).bytes);
+      this.#baseLayout = this.#generated ? { ...published, bounds: this.#generated } : published;
+    }
+    const newest = withTilesets(/** @type {Layout} */ (this.#baseLayout), this.#spareTilesets);
+    const layout = this.layout && same(LAYOUT) && sameTilesets(this.layout, newest) ? this.layout : newest;
+    if (layout === this.layout && before.size === held.size && [...held.keys()].every(same)) return false;
 
     /** @type {Map<string, Zone>} */
-    const zones = new Map();
+    const base = new Map();
     for (const { x, y } of wanted) {
       const key = keyOf({ x, y });
       const { version, hash, bytes } = held.get(key) ?? NOTHING;
-      const kept = same(key) && this.zones.get(key);
-      if (bytes.length > 1) zones.set(key, kept || { x, y, version, hash, ...zoneContent(parseFlat(bytes)) });
+      const old = this.#base.get(key);
+      if (old && same(key) && old.size === layout.zone_size) base.set(key, old);
+      else base.set(key, { x, y, version, hash, ...zoneContent(parseFlat(bytes)), size: layout.zone_size });
     }
-    if (!same(LAYOUT)) {
-      const layout = parseJSON((held.get(LAYOUT) ?? NOTHING).bytes);
-      this.layout = this.#generated ? { ...layout, bounds: this.#generated } : layout;
-    }
-    this.zones = zones;
+    this.#composite.setBase(layout, base);
+    this.#base = base;
     this.#held = held;
+    this.layout = layout;
+    this.zones = this.#composite.zones();
     return true;
   }
 }
+
+/**
+ * @param {Layout} layout
+ * @param {TilesetRefs} tilesets
+ * @returns {Layout} the same object, if it has them all
+ */
+function withTilesets(layout, tilesets) {
+  const added = tilesets.filter(({ id }) => !layout.tilesets.some((listed) => listed.id === id));
+  return added.length > 0 ? { ...layout, tilesets: [...layout.tilesets, ...added] } : layout;
+}
+
+/** @type {(a: Layout, b: Layout) => boolean} */
+const sameTilesets = (a, b) =>
+  a.tilesets.length === b.tilesets.length &&
+  a.tilesets.every(({ id, asset }) => b.tilesets.some((other) => other.id === id && other.asset === asset));
 
 /**
  * @param {string} url

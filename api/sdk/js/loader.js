@@ -1,3 +1,4 @@
+/** @import { EditSource } from "./editsource.js" */
 /** @import { GameMap, Wanted } from "./gamemap.js" */
 /** @import { Mirror } from "./mirror.js" */
 import { RETRIED_TIMEOUT_MS, TIMEOUT_MS } from "./http.js";
@@ -15,11 +16,12 @@ export class Loader {
   /**
    * @param {GameMap} map
    * @param {Mirror} mirror
+   * @param {EditSource} edits
    * @param {boolean} trusted whether the map's revision came from the same server as the mirror's
    * @param {(changed: boolean) => void} onLoaded
    * @param {(error: unknown) => void} onFailed after which it tries again, unless cancelled
    */
-  want(map, mirror, trusted, onLoaded, onFailed) {
+  want(map, mirror, edits, trusted, onLoaded, onFailed) {
     const { x: left, y: top, width, height } = mirror.view.zones;
     /** @type {Wanted[]} */
     const zones = [];
@@ -29,6 +31,8 @@ export class Loader {
     const revision = trusted ? mirror.revision : undefined;
     const load = async () => {
       try {
+        // The edits come first, so that the builders' zones are never seen without them.
+        await edits.supply(this.#timeout);
         onLoaded(await map.sync(zones, revision, { timeout: this.#timeout }));
         this.#timeout = RETRIED_TIMEOUT_MS;
       } catch (error) {

@@ -7,6 +7,7 @@ import { ByteReader } from "./bytes.js";
 import { carrierOf } from "./carried.js";
 import { Components } from "./components.js";
 import { Distants } from "./distant.js";
+import { readEdits, readPlayed, readTilesets } from "./edits.js";
 import { readMoves } from "./legs.js";
 import {
   Cause,
@@ -23,6 +24,7 @@ import {
   readView,
   readZones,
 } from "./ops.js";
+import { Played } from "./played.js";
 import { Roster } from "./roster.js";
 import { readPublished } from "./tables.js";
 
@@ -50,6 +52,7 @@ export class Mirror {
   view = { distance: 0, tiles: NOWHERE, zones: NOWHERE };
   /** @type {Map<string, ReturnType<typeof readZones>[number]>} the published zones in view, by "x,y" */
   zones = new Map();
+  played = new Played();
   roster = new Roster();
   /** @type {Map<number, Components>} private components, by entity */
   owned = new Map();
@@ -96,6 +99,16 @@ export class Mirror {
         return this.#setView(readView(reader));
       case Op.zones:
         return readZones(reader).forEach((zone) => this.zones.set(`${zone.x},${zone.y}`, zone));
+      case Op.edits:
+        return this.played.change(readEdits(reader));
+      case Op.played:
+        this.played.keepOnly(readPlayed(reader));
+        this.#zonesChanged ||= this.played.lacks.length > 0;
+        return;
+      case Op.tilesets:
+        this.played.setTilesets(readTilesets(reader));
+        this.#zonesChanged = true;
+        return;
       case Op.reset:
         return roster.leaveAll();
       case Op.enter:
@@ -141,6 +154,7 @@ export class Mirror {
    * @param {Mirror} old
    */
   succeed(old) {
+    this.played.succeed(old.played);
     const events = this.roster.succeed(old.roster);
     for (const id of new Set([...old.owned.keys(), ...this.owned.keys()])) {
       const [before, after] = [old, this].map(({ owned }) => owned.get(id) ?? new Components());
@@ -165,6 +179,7 @@ export class Mirror {
     this.map = name;
     this.revision = revision;
     this.zones.clear();
+    this.played.moveTo({ map: name, instance: this.instance.name });
     this.#zonesChanged = true;
   }
 
@@ -210,6 +225,7 @@ export class Mirror {
   }
 
   #endTick() {
+    this.played.endTick();
     if (this.roster.timeline) this.#holdBack(this.roster.timeline);
     else this.roster.endTick(this.events);
     for (const event of this.#pending.splice(0)) this.events.push(event);

@@ -206,6 +206,17 @@ export class Replica {
   }
 
   /**
+   * Finds another way for a walk that new walls may cut. If there is none, it goes on as far as it can.
+   * @param {{x: number, y: number}[]} tiles those whose collision changed
+   */
+  avoid(tiles) {
+    const { route, body, walls } = this.pilot;
+    if (!route || !tiles.some((tile) => walls.block?.(tile.x, tile.y) && route.passes(body, tile))) return;
+    this.pilot.route = findPath(walls, body, route.goal) ?? route;
+    this.pilot.route.speedLimit = route.speedLimit;
+  }
+
+  /**
    * @param {number} millis of the server's clock
    * @param {Point3} position
    */

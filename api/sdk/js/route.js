@@ -1,7 +1,7 @@
 /** @import { Body } from "./body.js" */
 /** @import { Vec } from "./vec.js" */
 import { Squares } from "./square.js";
-import { add, bounded, equal, FINE, fineLength, isZero, longestAxis, over, scale, sub, UNIT_SHIFT, within, ZERO } from "./vec.js";
+import { add, bounded, equal, FINE, fineLength, isZero, longestAxis, over, scale, sub, UNIT, UNIT_SHIFT, within, ZERO } from "./vec.js";
 
 /** The ticks for which a velocity is kept. Aiming at every tick would make a leg of each rounding. */
 const HOLD = 16;
@@ -30,6 +30,26 @@ export class Route {
 
   get done() {
     return this.#waypoints.length === 0;
+  }
+
+  get goal() {
+    return this.#waypoints[this.#waypoints.length - 1];
+  }
+
+  /**
+   * Whether the rest of the way comes near enough to a tile for a wall there to matter.
+   * @param {Body} body
+   * @param {{x: number, y: number}} tile
+   */
+  passes(body, tile) {
+    const [x, y] = [(tile.x + 0.5) * UNIT, (tile.y + 0.5) * UNIT];
+    const reach = (UNIT + body.size) * Math.SQRT1_2;
+    return this.#waypoints.some((to, i) => {
+      const from = this.#waypoints[i - 1] ?? body.position;
+      const [dx, dy] = [to.x - from.x, to.y - from.y];
+      const along = Math.min(Math.max(((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy || 1), 0), 1);
+      return Math.hypot(from.x + along * dx - x, from.y + along * dy - y) < reach;
+    });
   }
 
   /**

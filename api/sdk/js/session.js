@@ -1,5 +1,6 @@
 /** @import { Client } from "./client.js" */
 /** @import { Components } from "./components.js" */
+/** @import { Cell } from "./composite.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { Facing } from "./facing.js" */
 /** @import { View } from "./ops.js" */
@@ -9,7 +10,10 @@
 /** @import { Sample } from "./track.js" */
 /** @import { Point3 } from "./vec.js" */
 import { localTime } from "./connection.js";
+import { COLLISION_LAYER } from "./edits.js";
+import { EditSource } from "./editsource.js";
 import { Emitter } from "./emitter.js";
+import { Problem } from "./errors.js";
 import { FOLLOW_MOVEMENT } from "./facing.js";
 import { Floor } from "./floor.js";
 import { GameMap } from "./gamemap.js";
@@ -31,7 +35,8 @@ import { perTick, TICK_MS, toSteps, UNIT, ZERO } from "./vec.js";
  * @property {[name: string, value: any, from: number]} message `from` is the entity that it is about, or 0
  * @property {[cause: keyof typeof Cause]} correction the server moved the player, or changed its limits
  * @property {[map: GameMap]} map the player is on another map or instance, whose content is yet to load
- * @property {[map: GameMap]} content the map's layout or its loaded zones changed
+ * @property {[cells: Cell[], map: GameMap]} cells the edits of these changed
+ * @property {[map: GameMap, onlyCells: boolean]} content the map's layout or its loaded zones changed; perhaps only as `cells` has told
  * @property {[table: Table]} table one that `table` was asked for has another version
  * @property {[]} game what the realm's `/v1/game` says of the client module may have changed
  * @property {[state: Session["state"]]} state
@@ -54,12 +59,16 @@ export class Session {
   state = "connected";
   /** @type {Error | undefined} why it closed, unless by `close` */
   error;
-  /** @type {GameMap} the player's map, with the zones around the player loaded */
+  /** @type {GameMap} the player's map as played, with the zones around the player loaded */
   map;
 
   /** @type {Emitter<{[Type in keyof SessionEvents]: SessionEvents[Type]}>} */
   #events = new Emitter();
   #loader = new Loader();
+  /** @type {EditSource | undefined} the connection's */
+  #editSource;
+  /** @type {unknown} the edits that the map was last given */
+  #shownEdits;
   #replica = new Replica(0);
   /** @type {Connection | undefined} */
   #connection;
@@ -307,6 +316,8 @@ export class Session {
       Object.assign(replica.pilot, { steer: pilot.steer, pose: pilot.pose });
       this.#connection = connection;
       this.#replica = replica;
+      this.#editSource?.save();
+      this.#editSource = new EditSource(this.#client, realmURL, replica.mirror.played, () => this.#showEdits());
       if (this.#hasTimeline) replica.mirror.roster.startTimeline();
       this.#setState("connected");
     }
@@ -315,12 +326,28 @@ export class Session {
     if (replica.mirror.events.length > 0 && moved) {
       this.#realmURL = realmURL;
       this.map = new GameMap(realmURL, map, this.#client.cache, instance);
+      this.#shownEdits = undefined;
       this.#events.emit("map", this.map);
     }
+    this.#showEdits();
     if (isBack) this.#events.emit("game");
     // What a new connection has told comes before its timeline. Later, a jump's entities come before the jump.
     if (!isNew) this.advance();
     for (const event of replica.mirror.events.splice(0)) this.#announce(event);
+  }
+
+  #showEdits() {
+    const { map } = this;
+    const { whole } = this.#replica.mirror.played;
+    const isHere = whole.place.map === map.name && whole.place.instance === map.instance;
+    if (whole === this.#shownEdits || !isHere || this.state === "closed") return;
+    this.#shownEdits = whole;
+    this.#editSource?.saveSoon();
+    const { layout, zones } = map;
+    const cells = map.setEdits(whole.zones, whole.tilesets);
+    this.#replica.avoid(cells.filter(({ layer }) => layer === COLLISION_LAYER));
+    if (cells.length > 0) this.#events.emit("cells", cells, map);
+    if (map.zones !== zones) this.#events.emit("content", map, map.layout === layout);
   }
 
   /** @param {ReplicaEvent} event */
@@ -353,20 +380,23 @@ export class Session {
     /** @param {boolean} changed */
     const loaded = (changed) => {
       if (map !== this.map || this.state === "closed") return;
-      replica.setTerrain(this.#time(), map);
-      if (changed) this.#events.emit("content", map);
+      replica.setTerrain(this.#time(), replica.mirror.played.over(map));
+      if (changed) this.#events.emit("content", map, false);
       if (this.#entered) setTimeout(() => this.#events.release());
       this.#entered?.();
       this.#entered = null;
     };
     /** @param {unknown} error */
     const failed = (error) => {
-      if (this.#entered || this.state === "closed") this.#end(error);
+      // The player may have been sent elsewhere, and the news of that is on its way.
+      const hasLeft = map.instance !== "" && error instanceof Problem && error.code === "no_map";
+      if ((this.#entered && !hasLeft) || this.state === "closed") this.#end(error);
       // The next connection asks afresh, and must not queue behind a request that is lost.
       else if (this.state === "reconnecting") this.#loader.cancel();
     };
     // A server that came back may have another database, with the same revision numbers.
-    this.#loader.want(map, replica.mirror, replica.pilot.terrain !== null, loaded, failed);
+    const trusted = replica.pilot.terrain !== null;
+    this.#loader.want(map, replica.mirror, /** @type {EditSource} */ (this.#editSource), trusted, loaded, failed);
   }
 
   /** @param {Session["state"]} state */
@@ -383,6 +413,7 @@ export class Session {
     if (this.state === "closed") return;
     if (error instanceof Error) this.error = error;
     this.#keeper.stop();
+    this.#editSource?.save();
     this.#tables.stop();
     this.#entered?.(error);
     this.#entered = null;

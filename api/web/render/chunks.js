@@ -2,7 +2,9 @@
 /** @import { Box } from "./projection.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Sprite, View } from "./sprite.js" */
+/** @import { Stain } from "./stains.js" */
 import { overlap } from "./projection.js";
+import { touches } from "./stains.js";
 
 /** The side of a chunk's image, in pixels. */
 const SIDE = 256;
@@ -115,8 +117,9 @@ export class Chunks {
     this.layers = layers;
   }
 
-  /** @param {Box[]} boxes */
-  invalidate(boxes) {
+  /** @param {Stain[]} stains */
+  invalidate(stains) {
+    const boxes = stains.filter((stain) => touches(stain, this.layers));
     for (const chunk of this.#chunks.values()) chunk.stale ||= boxes.some((box) => overlap(box, chunk.box));
   }
 

@@ -9,6 +9,7 @@ import { Art } from "./art.js";
 import { Chunks } from "./chunks.js";
 import { contains, grow, overlap, pixelsOf } from "./projection.js";
 import { Scene } from "./scene.js";
+import { touches } from "./stains.js";
 
 /**
  * X and y are the map's pixel in the middle of the canvas. Scale is the
@@ -48,7 +49,7 @@ export function visibleBox({ width, height }, { scale, x, y }) {
   return { left: -x / scale, top: -y / scale, right: (width - x) / scale, bottom: (height - y) / scale };
 }
 
-/** Draws one layout. A map whose layout changes needs a new one. */
+/** Draws one layout. A map whose layout changes by more than added tilesets needs a new one. */
 export class MapRenderer {
   #scene;
   #under;
@@ -121,6 +122,20 @@ export class MapRenderer {
   }
 
   /**
+   * Takes another's art and keeps its own picture, if that one's layout only has more tilesets, as when an edit brings one.
+   * @param {MapRenderer} newer
+   * @returns {boolean} whether it did
+   */
+  extend({ layout, art }) {
+    const keepsTilesets = this.layout.tilesets.every((tileset) => layout.tilesets.includes(tileset));
+    if (layout.layers !== this.layout.layers || !keepsTilesets || this.art.failures.length > 0) return false;
+    this.layout = layout;
+    this.art = art;
+    this.#scene.extend(layout, art);
+    return true;
+  }
+
+  /**
    * Sets the zones to draw. Those that are the same objects as before cost nothing.
    * @param {Iterable<Zone>} zones
    */
@@ -128,7 +143,7 @@ export class MapRenderer {
     const changed = this.#scene.setZones(zones);
     if (changed.length === 0) return;
     for (const pass of [...this.#under, ...this.#over, ...this.#flat]) pass.invalidate(changed);
-    this.#fringe = null;
+    if (changed.some((stain) => touches(stain, this.#fringeLayers))) this.#fringe = null;
   }
 
   /**

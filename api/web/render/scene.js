@@ -1,11 +1,13 @@
-/** @import { Layer, Layout, Tile, Zone } from "../sdk/content.js" */
+/** @import { Layer, Layout, Rect, Tile, Zone } from "../sdk/content.js" */
 /** @import { Art } from "./art.js" */
 /** @import { Box } from "./projection.js" */
+/** @import { Change, Stain } from "./stains.js" */
 import { Flip } from "../sdk/content.js";
 import { still, tiled } from "./art.js";
 import { isDrawn, objectSprite } from "./object.js";
 import { cellsUnder, grow, overlap, pixelsOf, projectionOf } from "./projection.js";
 import { Sprite } from "./sprite.js";
+import { changesBetween } from "./stains.js";
 
 const NO_OFFSET = { x: 0, y: 0 };
 
@@ -40,28 +42,48 @@ export class Scene {
   }
 
   /**
+   * @param {Layout} layout the same, with more tilesets
+   * @param {Art} art
+   */
+  extend(layout, art) {
+    this.reach += Math.max(art.reach - this.art.reach, 0);
+    this.layout = layout;
+    this.art = art;
+  }
+
+  /**
    * @param {Iterable<Zone>} zones all that are to be drawn
-   * @returns {Box[]} the pixels that may look different now
+   * @returns {Stain[]}
    */
   setZones(zones) {
     const before = this.#zones;
     this.#zones = new Map(Array.from(zones, (zone) => [`${zone.x},${zone.y}`, zone]));
-    const changed = [
-      ...[...before].filter(([key, zone]) => this.#zones.get(key) !== zone),
-      ...[...this.#zones].filter(([key, zone]) => before.get(key) !== zone),
-    ].map(([, zone]) => zone);
-
-    for (const { dx, dy } of changed.flatMap((zone) => zone.decals)) {
-      this.reach = Math.max(this.reach, this.art.reach + Math.max(Math.abs(dx), Math.abs(dy)));
+    /** @type {Change[]} */
+    const edits = [];
+    /** @type {Zone[]} */
+    const replaced = [];
+    for (const key of new Set([...before.keys(), ...this.#zones.keys()])) {
+      const [old, now] = [before.get(key), this.#zones.get(key)];
+      if (old === now) continue;
+      // Edits leave a zone's objects alone, and a builder's save makes them anew.
+      if (old && now && old.objects === now.objects) changesBetween(old, now).forEach((change) => edits.push(change));
+      else replaced.push(...[old ?? [], now ?? []].flat());
+      for (const { dx, dy } of now?.decals ?? []) {
+        this.reach = Math.max(this.reach, this.art.reach + Math.max(Math.abs(dx), Math.abs(dy)));
+      }
     }
-    if (changed.some((zone) => zone.objects.some(isDrawn))) {
+
+    if (replaced.some((zone) => zone.objects.some(isDrawn))) {
       this.#loose.clear();
       return [{ left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity }]; // an object has any size
     }
     const shift = Math.max(0, ...this.layout.layers.map(({ offset = NO_OFFSET }) => Math.hypot(offset.x, offset.y)));
-    return changed.map(({ x, y, size }) =>
-      grow(pixelsOf(this.projection, { x: x * size, y: y * size, width: size, height: size }), this.reach + shift),
-    );
+    /** @type {(cells: Rect, reach: number) => Box} */
+    const around = (cells, reach) => grow(pixelsOf(this.projection, cells), reach + shift);
+    return [
+      ...replaced.map(({ x, y, size }) => around({ x: x * size, y: y * size, width: size, height: size }, this.reach)),
+      ...edits.map((edit) => ({ ...around(edit, edit.tiles ? this.art.reachOf(edit.tiles) : this.reach), layer: edit.layer })),
+    ];
   }
 
   /**

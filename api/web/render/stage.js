@@ -63,8 +63,10 @@ export class Stage {
       const { failures } = renderer.art;
       // A picture with gaps is better than none, but not than a whole one that is out of date.
       if (failures.length === 0 || !older || older.art.failures.length > 0) {
-        if (older) renderer.succeed(older);
-        this.#renderer = renderer;
+        if (!older?.extend(renderer)) {
+          if (older) renderer.succeed(older);
+          this.#renderer = renderer;
+        }
         this.#shown = placeOf(map);
         this.#zones = null;
         this.#loaded = failures.length === 0 ? layout : null;

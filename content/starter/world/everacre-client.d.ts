@@ -132,8 +132,10 @@ declare module "everacre/client" {
     message: [name: string, value: any, from: number];
     /** The player is on another map, whose content is yet to load. */
     map: [map: GameMap];
-    /** The map's layout or tiles changed. */
-    content: [map: GameMap];
+    /** Play has changed these cells. Layer 0 is their collision. */
+    cells: [cells: (Point & { layer: number })[], map: GameMap];
+    /** The map's layout or tiles changed; perhaps only as `cells` has told. */
+    content: [map: GameMap, onlyCells: boolean];
     /** One that `table` was asked for has changed. */
     table: [table: Table];
     state: [state: Session["state"]];
