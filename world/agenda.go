@@ -31,6 +31,7 @@ const (
 	firingBudget = 1000
 	bytesPerCost = 256
 	failureCost  = 10
+	roomCost     = 50 // for each map of an instance that it unpacks or makes
 
 	// Once unsavedBudget is spent with no checkpoint, as on a slow disk, a tick spends
 	// only slowBudget. Otherwise gathering the next checkpoint would be a long tick.
@@ -231,7 +232,7 @@ func (w *World) fireFrom(queues *pacedQueues, fire func(component string, e *Ent
 		q := slices.MinFunc(ready, func(a, b *queue) int {
 			return cmp.Or(a.slots[0].compare(b.slots[0]), strings.Compare(a.component, b.component))
 		})
-		unpacked := len(w.dormitory.watched)
+		unpacked, rooms := len(w.dormitory.watched), len(w.atlas.instances)
 		e := w.entity(q.slots[0].id)
 		i, _ := e.find(q.component)
 		cost := len(e.components[i].JSON) / bytesPerCost
@@ -239,7 +240,7 @@ func (w *World) fireFrom(queues *pacedQueues, fire func(component string, e *Ent
 			q.putOffFirst(now)
 			cost += failureCost
 		}
-		cost += max(len(w.dormitory.watched)-unpacked, 1)
+		cost += max(len(w.dormitory.watched)-unpacked, 1) + roomCost*max(len(w.atlas.instances)-rooms, 0)
 		budget -= cost
 		queues.unsaved += cost
 	}

@@ -227,9 +227,10 @@ func (e *Entity) dropPassengers(depth int) {
 	}
 }
 
-// checkBerth frees a player who joins from a carrier that a crash left offline or lost.
+// checkBerth frees a player who joins from a carrier that a crash left offline, lost or
+// on another map.
 func (e *Entity) checkBerth() {
-	if !e.isCarried() || slices.ContainsFunc(e.carriers(), (*Entity).isOfflineCharacter) {
+	if !e.isCarried() || e.Carrier().area != e.area || slices.ContainsFunc(e.carriers(), (*Entity).isOfflineCharacter) {
 		e.unlink()
 	}
 }
@@ -241,6 +242,9 @@ func (w *World) haulAlong(carrier *Entity, since int64, moved move.Vec, depth in
 		return
 	}
 	for _, e := range carrier.Cargo() {
+		if e.area != carrier.area {
+			continue // a crash in an instance sent each back to where it came from
+		}
 		w.startMotion(e, &e.state)
 		was := e.body.Position
 		e.body.Position, e.motion.tick = carrier.body.Position.Add(e.haul.Offset.Vec()), since

@@ -81,6 +81,7 @@ func (w *World) evict(in *instance) {
 	for _, a := range in.rooms {
 		w.unpackRoom(a)
 		w.entities(a.room.characters)
+		w.entities(a.everSpawned()) // their bytes name the room, which is about to lose its name
 		for _, at := range a.zonesInOrder() {
 			w.unpackZone(a.zones[at])
 		}

@@ -13,11 +13,17 @@ import (
 // spawnObjects gives each of an area's spawning objects its one entity, and
 // shelves the entities of objects that are gone.
 func (w *World) spawnObjects(a *area) {
+	if a.ended() {
+		return
+	}
 	wanted := map[string]bool{}
 	for _, id := range a.data.Rules.Spawns {
 		if object := a.objects[id]; object != nil {
 			wanted[id] = true
 			w.followObject(a, object)
+		}
+		if a.ended() {
+			return // by a spawn's hook
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(a.spawned)) {
@@ -27,6 +33,9 @@ func (w *World) spawnObjects(a *area) {
 	}
 	w.pruneShelf(a)
 }
+
+// ended reports whether an area is of an instance that is gone for good.
+func (a *area) ended() bool { return a.instance && a.room.of.ended }
 
 // followObject makes an object's entity agree with it.
 func (w *World) followObject(a *area, object *patch.Entity) {
@@ -70,7 +79,7 @@ func (tx *Tx) spawnObject(a *area, object *patch.Entity) error {
 	if object.Type == PlayerKind || len(object.Type) > maxLabel || len(object.Name) > maxLabel {
 		return fmt.Errorf("object %s of %s cannot spawn: its type is %q, or its type or name is over %d bytes", object.ID, a.name, PlayerKind, maxLabel)
 	}
-	if a.instance && a.room.of.ended {
+	if a.ended() {
 		return nil // an earlier spawn's hook has ended it
 	}
 	from := &origin{area: a.id, object: object.ID, centre: centre(object)}

@@ -163,6 +163,12 @@ func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete 
 // where it never went.
 func (w *World) confirm(e *Entity) {
 	p, m := e.player, e.motion
+	if earliest := w.tick - maxCatchUp; m.tick < earliest {
+		// It stood still for all of a long stall but the end.
+		w.logStop(e, e.body.Position)
+		e.body.Rest(earliest - m.tick)
+		m.tick = earliest
+	}
 	w.crossAreas(e, e.area, e.Position())
 	for void := p.voidBefore; e.exists && p.voidBefore == void; {
 		carried := e.isCarried()

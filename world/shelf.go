@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world/move"
 )
 
 // When a builder deletes or renames an object, its entity is removed, but is kept
@@ -71,6 +72,11 @@ func (w *World) unshelve(a *area, object *patch.Entity) {
 	existed := e.origin.shelved.existed
 	a.shelf[object.ID], a.spawned[object.ID], e.origin.shelved = slices.Delete(list, i, i+1), e.id, shelving{}
 	w.markUnsaved(e, saveAll)
+	e.behavior = w.game.behaviors[e.kind] // the game may have been swapped
+	if e.area != nil && e.area.instance && w.atlas.instanceAt(e.area.name) == nil {
+		// Its instance was deleted meanwhile, which leaves only what has an owner.
+		e.area, e.body.Position, existed = nil, move.Vec{}, existed && e.owner != 0
+	}
 	if e.owner != 0 && w.entity(e.owner) == nil {
 		// Its owner was deleted meanwhile, and a bag goes with its owner.
 		e.owner, existed = 0, existed && e.area != nil

@@ -33,7 +33,8 @@ func (es *errands) add(e *Entity) {
 // it is too wide to stand there, it walks to where it covers that position. If
 // there is no way, it stops and WalkTo returns false. It panics for a character.
 //
-// When very many set out at once, some begin a few ticks later.
+// When very many set out at once, some begin a few ticks later. If one of those Blocks,
+// WalkTo returns true, and it finds out only then whether there is a way.
 func (e *Entity) WalkTo(to Point) bool {
 	e.Steer(Point{})
 	e.toward = false
@@ -42,7 +43,8 @@ func (e *Entity) WalkTo(to Point) bool {
 	}
 	if goal := to.Vec(); e.w.errands.effort < searchEffort {
 		e.findRoute(goal)
-	} else if paths := e.paths(); !paths.Separated(e.body, goal) {
+	} else if e.hasBlock || !e.paths().Separated(e.body, goal) {
+		// One that blocks has a Pathfinder of its own, which would have to learn the map first.
 		e.errand = &goal
 	}
 	return e.Walking()
