@@ -70,7 +70,7 @@ func (h *heldCell) block(at patch.Coord, rules *patch.Collision, except ...ID) p
 
 // load files a saved entity that rests.
 func (bs blockers) load(r *Record, a *area) {
-	if i, has := findComponent(r.Components, Blocks.name); has && !isAboard(r.Components) {
+	if i, has := findComponent(r.Components, Blocks.name); has && !readHaul(r.Components).isAboard() {
 		if b, err := readBlocker(r.ID, slices.Clone(r.Components[i].JSON)); err == nil {
 			b.area, b.Centre = a.id, r.Position
 			bs[b.id] = &b
@@ -88,7 +88,7 @@ func (w *World) refileBlocker(e *Entity) {
 	}
 	old := w.blockers[e.id]
 	var next *blocker
-	if has && e.present() && !isAboard(e.components) {
+	if has && e.present() && !e.haul.isAboard() {
 		if b, err := old.reread(e.id, e.components[i].JSON); err == nil {
 			b.area, b.Centre = e.area.id, e.body.Position
 			next = &b
@@ -109,10 +109,7 @@ func (w *World) refileBlocker(e *Entity) {
 
 // isAboard reports whether an entity is carried. It then does not block, or it
 // would stop its carrier.
-func isAboard(components []RawComponent) bool {
-	_, carried := findComponent(components, carriedComponent.name)
-	return carried
-}
+func (h *haul) isAboard() bool { return h != nil && h.By != 0 }
 
 // reread is readBlocker, and quick if the component is the one that b has.
 func (b *blocker) reread(id ID, component []byte) (blocker, error) {

@@ -217,6 +217,9 @@ func (e *Entity) setComponent(name string, data []byte) error {
 		return err
 	}
 	e.replaceComponents(next)
+	if name == haulComponent.name {
+		e.haul = readHaul(next)
+	}
 	if e.hasBlock {
 		e.w.refileBlocker(e) // it may have been picked up or put down
 	}
@@ -225,9 +228,6 @@ func (e *Entity) setComponent(name string, data []byte) error {
 		for _, other := range e.Cargo() {
 			other.showBerth()
 		}
-	}
-	if name == haulComponent.name {
-		e.haul = readHaul(next)
 	}
 	return nil
 }

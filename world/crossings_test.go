@@ -189,3 +189,16 @@ func TestWalkersThatBlockWaitTheirTurnWithoutLearningTheMap(t *testing.T) {
 		t.Errorf("20 walkers who must wait made %v allocations", allocations)
 	}
 }
+
+func TestCargoDoesNotBlockAHiddenCarrier(t *testing.T) {
+	r := newRig(t, newGame(), flat("field"))
+	ghost, crate := r.spawn("ghost", at("field", 20.5, 20.5)), r.spawn("crate", at("field", 5, 5))
+	r.do(func(tx *world.Tx) {
+		world.Blocks.Set(crate, world.Block{})
+		ghost.ShowOnlyTo(nil)
+		r.check(ghost.Carry(crate, world.Point{X: 1}))
+		want(t, "it blocks while carried", tx.Solid(crate.Place()), false)
+		ghost.Drop(crate)
+		want(t, "it blocks once dropped", tx.Solid(crate.Place()), true)
+	})
+}
