@@ -27,6 +27,41 @@ export function boxOfRuns(projection, runs, margin) {
 }
 
 /**
+ * Makes the visible cells of some runs the path.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {View} view
+ * @param {Projection} projection
+ * @param {Run[]} runs
+ * @returns {boolean} whether they are few enough to outline
+ */
+function traceRuns(ctx, view, projection, runs) {
+  const { left, top, right, bottom } = cellsUnder(projection, visibleBox(ctx.canvas, view));
+  const visible = runs.filter(({ x, y, count }) => y >= top && y < bottom && x < right && x + count > left);
+  const outlined = visible.reduce((cells, { count }) => cells + count, 0) <= MAX_OUTLINED;
+  ctx.beginPath();
+  for (const { x, y, count } of visible) {
+    if (outlined) for (let i = 0; i < count; i++) trace(ctx, view, projection.outline(x + i, y));
+    else trace(ctx, view, cornersOf(projection, { x, y, width: count, height: 1 }));
+  }
+  return outlined;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {View} view
+ * @param {Projection} projection
+ * @param {Run[]} runs
+ * @param {string} color
+ * @param {number} opacity
+ */
+export function tintRuns(ctx, view, projection, runs, color, opacity) {
+  const outlined = traceRuns(ctx, view, projection, runs);
+  Object.assign(ctx, { fillStyle: color, globalAlpha: opacity }).fill();
+  ctx.globalAlpha = 1;
+  if (outlined) Object.assign(ctx, { strokeStyle: color, lineWidth: devicePixelRatio }).stroke();
+}
+
+/**
  * Dims the picture, except for some cells.
  * @param {CanvasRenderingContext2D} ctx
  * @param {View} view
@@ -34,20 +69,10 @@ export function boxOfRuns(projection, runs, margin) {
  * @param {Run[]} runs
  */
 export function markRuns(ctx, view, projection, runs) {
-  const { left, top, right, bottom } = cellsUnder(projection, visibleBox(ctx.canvas, view));
-  const visible = runs.filter(({ x, y, count }) => y >= top && y < bottom && x < right && x + count > left);
-  const outlined = visible.reduce((cells, { count }) => cells + count, 0) <= MAX_OUTLINED;
-  const traceCells = () => {
-    ctx.beginPath();
-    for (const { x, y, count } of visible) {
-      if (outlined) for (let i = 0; i < count; i++) trace(ctx, view, projection.outline(x + i, y));
-      else trace(ctx, view, cornersOf(projection, { x, y, width: count, height: 1 }));
-    }
-  };
-  traceCells();
+  traceRuns(ctx, view, projection, runs);
   ctx.rect(0, 0, ctx.canvas.width, ctx.canvas.height);
   Object.assign(ctx, { fillStyle: "#0b120f70" }).fill("evenodd");
-  traceCells();
+  const outlined = traceRuns(ctx, view, projection, runs);
   if (outlined) Object.assign(ctx, { strokeStyle: "#ffd95a", lineWidth: 2 }).stroke();
   else Object.assign(ctx, { fillStyle: "#ffd95a80" }).fill();
 }

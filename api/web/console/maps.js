@@ -96,6 +96,7 @@ export class MapsPage {
 
     find("#show-history").addEventListener("click", () => this.#showPanel("history"));
     find("#show-entities").addEventListener("click", () => this.#showPanel("entities"));
+    find("#show-edits").addEventListener("click", () => this.#showPanel("edits"));
     find("#entity-form").addEventListener("submit", (event) => {
       event.preventDefault();
       this.#lookUp(admin, find("#entity-search", HTMLInputElement).value.trim()).catch((error) => toast(explain(error)));
@@ -121,7 +122,7 @@ export class MapsPage {
       this.#inspect(entity);
       this.#picture.fit();
     }
-    this.#picture.redraw();
+    this.#picture.resume();
     this.#history.refresh();
     this.#entityPoll.now();
   }
@@ -200,12 +201,13 @@ export class MapsPage {
     find("#details").scrollTop = 0;
   }
 
-  /** @param {"history" | "entities"} shown */
+  /** @param {"history" | "entities" | "edits"} shown */
   #showPanel(shown) {
     if (shown !== "history") this.#history.clearChoice();
-    for (const name of ["history", "entities"]) {
+    for (const name of ["history", "entities", "edits"]) {
       find(`#${name}`).hidden = name !== shown;
       find(`#show-${name}`).ariaPressed = String(name === shown);
     }
+    this.#picture.redraw();
   }
 }

@@ -1,4 +1,5 @@
 /** @import { MapRenderer } from "../render/map.js" */
+/** @import { Layout, Point } from "../sdk/content.js" */
 /** @import { Wanted } from "../sdk/gamemap.js" */
 /** @import { Instance } from "../sdk/ops.js" */
 /** @import { Admin, Figure } from "./admin.js" */
@@ -10,8 +11,10 @@ import { markCollision } from "../render/marks.js";
 import { cellSide, projectionOf } from "../render/projection.js";
 import { Stage } from "../render/stage.js";
 import { Wardrobe } from "../render/wardrobe.js";
+import { keyOf } from "../sdk/edits.js";
 import { GameMap } from "../sdk/gamemap.js";
 import { explain } from "./admin.js";
+import { Edits } from "./edits.js";
 import { Figures } from "./figures.js";
 import { whole } from "./format.js";
 import { boxOfRuns, markRuns, markZoneGrid } from "./highlight.js";
@@ -29,7 +32,7 @@ const LOOKS_MS = 2000;
 /** The tiles shown around a revision's changes. */
 const CHANGE_MARGIN = 10;
 
-/** The picture of a map. The terrain has its own canvas, which moving entities leave alone. */
+/** The picture of a map as played. The terrain has its own canvas, which moving entities leave alone. */
 export class Picture {
   /** @type {GameMap | null} */
   #map = null;
@@ -49,6 +52,7 @@ export class Picture {
   #wardrobe = null;
   #looksDue = 0;
   #viewport;
+  #edits;
   #poll;
   #admin;
 
@@ -62,12 +66,17 @@ export class Picture {
       () => this.#load(),
       (error) => this.#note(explain(error)),
     );
-    this.#viewport = new Viewport(this.#overlay, () => this.#moved(), (at) => picked(this.#figures.idAt(at)));
+    this.#viewport = new Viewport(this.#overlay, () => this.#moved(), (at) => this.#tapped(at, picked));
+    this.#edits = new Edits(admin, {
+      middle: () => (this.#map?.layout ? this.#middle(this.#map.layout) : undefined),
+      reload: () => this.#poll.now(),
+      redraw: () => this.redraw(),
+    });
     new ResizeObserver(() => this.redraw()).observe(this.#overlay);
     find("#zoom-in").addEventListener("click", () => this.#viewport.zoom(1.5));
     find("#zoom-out").addEventListener("click", () => this.#viewport.zoom(1 / 1.5));
     find("#zoom-fit").addEventListener("click", () => this.fit());
-    for (const toggle of [find("#show-zones"), find("#show-collision")]) {
+    for (const toggle of [find("#show-zones"), find("#show-collision"), find("#show-marks")]) {
       toggle.addEventListener("click", () => {
         toggle.ariaPressed = String(toggle.ariaPressed !== "true");
         this.redraw();
@@ -81,6 +90,7 @@ export class Picture {
    */
   open(name, instance) {
     this.#map = new GameMap(this.#admin.url, name, undefined, instance);
+    this.#edits.open(instance.name || name);
     this.#viewport.moved = false;
     this.#figures.set([], 0);
     this.highlight([], false);
@@ -94,6 +104,19 @@ export class Picture {
     this.#moved();
   }
 
+  /**
+   * @param {Point} at in CSS pixels
+   * @param {(id: number) => void} picked
+   */
+  #tapped(at, picked) {
+    if (!this.#edits.choosing) return picked(this.#figures.idAt(at));
+    const renderer = this.#map && this.#stage.prepare(this.#map);
+    if (!renderer) return; // until the map is drawn, the camera is not on it
+    const { x, y, scale } = this.#viewport.camera;
+    const { width, height } = this.#stage.size;
+    this.#edits.choose(renderer.projection.toTile(x + (at.x - width / 2) / scale, y + (at.y - height / 2) / scale));
+  }
+
   #moved() {
     this.redraw();
     if (this.#partial) this.#poll.now();
@@ -103,6 +126,13 @@ export class Picture {
     this.#manifest = null;
     this.#edition++;
     this.#poll.now();
+    this.#edits.refresh();
+  }
+
+  /** Call it when its page shows again. */
+  resume() {
+    this.redraw();
+    this.#edits.refresh();
   }
 
   /**
@@ -165,23 +195,34 @@ export class Picture {
     if (!map.layout) await map.sync([]);
     if (edition !== this.#edition) return; // the poll runs again
     this.#manifest = manifest;
-    const wanted = this.#nearest(map, manifest.zones);
+    const layout = /** @type {Layout} */ (map.layout);
+    const { survey } = this.#edits;
+    // The manifest leaves out the zones that builders left empty.
+    const underEdits = survey.zonesUnder(layout.zone_size).map((zone) => ({ ...zone, version: 0 }));
+    const zones = [...new Map([...underEdits, ...manifest.zones].map((zone) => [keyOf(zone), zone])).values()];
+    const wanted = this.#nearest(layout, zones);
+    map.setEdits(survey.zones, survey.tilesets);
     await map.sync(wanted, manifest.revision);
     if (edition !== this.#edition) return;
-    this.#partial = wanted.length < manifest.zones.length;
-    this.#note(this.#partial ? `Showing ${whole(wanted.length)} of ${whole(manifest.zones.length)} zones. Drag to see others.` : "");
+    this.#partial = wanted.length < zones.length;
+    this.#note(this.#partial ? `Showing ${whole(wanted.length)} of ${whole(zones.length)} zones. Drag to see others.` : "");
     this.redraw();
   }
 
+  /** @param {Layout} layout */
+  #middle(layout) {
+    const { bounds } = layout;
+    const { camera, moved } = this.#viewport;
+    return moved ? projectionOf(layout).toTile(camera.x, camera.y) : { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 };
+  }
+
   /**
-   * @param {GameMap} map
+   * @param {Layout} layout
    * @param {Wanted[]} zones
    */
-  #nearest({ layout }, zones) {
-    if (!layout) return zones;
-    const { bounds, zone_size: size } = layout;
-    const { camera, moved } = this.#viewport;
-    const middle = moved ? projectionOf(layout).toTile(camera.x, camera.y) : { x: bounds.x + bounds.width / 2, y: bounds.y + bounds.height / 2 };
+  #nearest(layout, zones) {
+    const size = layout.zone_size;
+    const middle = this.#middle(layout);
     const distance = (/** @type {Wanted} */ { x, y }) => Math.max(Math.abs((x + 0.5) * size - middle.x), Math.abs((y + 0.5) * size - middle.y));
     return [...zones].sort((a, b) => distance(a) - distance(b)).slice(0, Math.floor(MAX_CELLS / size ** 2));
   }
@@ -223,6 +264,7 @@ export class Picture {
       if (find("#show-collision").ariaPressed === "true") markCollision(ctx, view, projection, map.zones.values());
       if (find("#show-zones").ariaPressed === "true") markZoneGrid(ctx, view, renderer, map.zones.values());
       if (this.#changes.length > 0) markRuns(ctx, view, projection, this.#changes);
+      this.#edits.paint(ctx, view, projection);
     }
     this.#wardrobe?.setMap(map.name, renderer);
     const close = cellSide(renderer.layout) * view.scale >= PICTURED_CELL * devicePixelRatio;
