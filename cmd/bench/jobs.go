@@ -82,6 +82,7 @@ func (b *bench) jobs() (jobs []job) {
 	add("drops", "no drops", b.privateDrops(0))
 	add("drops", "1000 drops", b.privateDrops(1000))
 	add("edits", "500 edit", b.editing(overUDP))
+	add("reloads", "1000 reloads", b.reloads)
 	add("stored", "stored entities", b.storedEntities())
 	add("fetch", "2000 fetch", b.crowdFetches)
 	add("ready", "ready diff", b.readyDiff)

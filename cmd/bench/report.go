@@ -103,6 +103,8 @@ func (b *bench) report(w io.Writer, jobs []job) {
 	r.table(w, "A tick hook of 120 ms", in("slow hook"), "Corrections", "corrections", "Chat lines", "said", "Unheard", "unheard",
 		"Chat delay, ms", "chat", "At most, ms", "slowest chat")
 	r.table(w, "500 players who each edit once a second", in("edits"), "Edits/s", "edits", "More B/client/s", "more bytes", "More cores", "more cores")
+	r.table(w, "Saves of a script under 200 players", in("reloads"), "Reloads", "reloads", "Save to behaviour, ms", "reload", "Longest tick, ms", "longest",
+		"Live heap after a tenth, MB", "early heap", "After all, MB", "late heap", "Disconnects", "disconnects", "Corrections", "corrections")
 	r.table(w, "Private drops among 500 players", in("drops"), "On the ground", "lying", "Dropped/s", "dropped", "B/client/s", "client", "Cores", "cores")
 	r.table(w, "Starting on stored entities", in("stored"), "Ready, s", "ready", "Peak MB", "MB", "Database MB", "file MB")
 	r.table(w, "Cost in the same runs", in("dense", "sparse", "game"), "Tick p99, ms", "tick", "Longest tick, ms", "longest",

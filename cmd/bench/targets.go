@@ -54,6 +54,7 @@ func targets() []target {
 	onBoth("slow hook", target{what: "Corrections", figure: "corrections", everyRun: true})
 	return append(all,
 		target{work: "500 edit", what: "Cores more than with no edits", figure: "more cores", bound: 0.15},
+		target{work: "1000 reloads", what: "Live heap, as a share of that after 100", figure: "heap growth", bound: 1.2},
 		target{work: "1000 drops", what: "Cores, as a share of those with no drops", figure: "cores", peer: "no drops", bound: 1.2},
 		target{work: "stored entities", what: "Seconds to ready", figure: "ready", bound: 2},
 		target{work: "stored entities", what: "Peak MB", figure: "MB", bound: 350},
