@@ -59,6 +59,7 @@ func Map(name string, m *model.Map, s *settings.Settings, problems *problem.List
 	c.classify()
 	c.survey()
 	c.warnOfStrayTiles()
+	c.warnOfUnknownClasses()
 	c.summarize(name)
 	palette := make([]patch.Tile, len(m.Palette))
 	for i, tile := range m.Palette {
