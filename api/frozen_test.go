@@ -14,11 +14,11 @@ import (
 	"github.com/everacre/everacre/store"
 )
 
-// frozenConfig restores a backup that the first release made. It must never be
-// made again: every later release has to restore and serve it.
-func frozenConfig(t testing.TB) Config {
+// frozenConfig restores a backup of a schema. It must never be made again: every
+// later release has to restore and serve it.
+func frozenConfig(t testing.TB, schema string) Config {
 	config := testConfig(t)
-	config.Dir = apptest.Copy(t, "testdata/schema1")
+	config.Dir = apptest.Copy(t, "testdata/"+schema)
 	packed, err := os.Open(filepath.Join(config.Dir, "world.backup.gz"))
 	check(t, err)
 	defer packed.Close()
@@ -30,7 +30,7 @@ func frozenConfig(t testing.TB) Config {
 }
 
 func TestTheFirstReleasesDatabase(t *testing.T) {
-	s, ctx := runServer(t, New, frozenConfig(t)), t.Context()
+	s, ctx := runServer(t, New, frozenConfig(t, "schema1")), t.Context()
 	s.expect(204, "GET /v1/maps/cellar/zones/0/0?have=2&hash=6cc1386e768f201ddbef49c3fc59db0e", "", "")
 	s.expect(200, "POST /v1/admin/maps/cellar/rollback", apptest.AdminToken, `{"revision":1}`)
 	s.expect(204, "GET /v1/maps/cellar/zones/0/0?have=3&hash=1c9cca9c88ec2cc0da27b97d392e19c9", "", "")
@@ -51,7 +51,7 @@ func TestTheFirstReleasesDatabase(t *testing.T) {
 
 // Whichever byte of a database changes, the server starts or refuses, and never panics.
 func FuzzStartOnADamagedDatabase(f *testing.F) {
-	config := frozenConfig(f)
+	config := frozenConfig(f, "schema1")
 	good, err := os.ReadFile(config.DB)
 	check(f, err)
 	var used []int // most of the file is padding

@@ -7,9 +7,10 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// schema2 lets maps be renamed and edited in play, and gives each asset a bucket of its own.
+// schema2 lets maps be renamed and edited in play, keeps the folder's game and the
+// receipts of requests, and gives each asset a bucket of its own.
 func schema2(tx *bolt.Tx) error {
-	for _, name := range []string{"renamings", "edits"} {
+	for _, name := range []string{"renamings", "edits", "game", "receipts", "receipt-order"} {
 		if _, err := tx.CreateBucket([]byte(name)); err != nil {
 			return err
 		}

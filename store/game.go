@@ -16,7 +16,7 @@ import (
 	"github.com/everacre/everacre/world"
 )
 
-// The folder's game takes one bucket, from when it first has one. N is the hash of a table's name.
+// The folder's game takes one bucket. N is the hash of a table's name.
 //
 //	'm' "script" or "client"  a bucket, with a Module, packed, at 'd'
 //	's' N                     a TableHistory as JSON
@@ -90,10 +90,7 @@ func (s *Store) ChangeGame(change GameChange) error {
 		}
 	}
 	return s.update(func(tx *bolt.Tx) error {
-		game, err := tx.CreateBucketIfNotExists(gameBucket)
-		if err != nil {
-			return err
-		}
+		game := tx.Bucket(gameBucket)
 		for key, data := range packed {
 			own, err := game.CreateBucketIfNotExists([]byte(key))
 			if err != nil {
@@ -169,12 +166,7 @@ func (s *Store) TableHistories() (histories []TableHistory, err error) {
 }
 
 func (s *Store) viewGame(read func(*bolt.Bucket) error) error {
-	return s.view(func(tx *bolt.Tx) error {
-		if game := tx.Bucket(gameBucket); game != nil {
-			return read(game)
-		}
-		return nil
-	})
+	return s.view(func(tx *bolt.Tx) error { return read(tx.Bucket(gameBucket)) })
 }
 
 func pack(v any) []byte {

@@ -27,8 +27,7 @@ func TestAStoredGameOpens(t *testing.T) {
 	must(err)
 	defer s.Close()
 	must(s.update(func(tx *bolt.Tx) error {
-		game, err := tx.CreateBucket([]byte("game"))
-		must(err)
+		game := tx.Bucket([]byte("game"))
 		for _, r := range records {
 			into := game
 			if r.Nested {

@@ -78,7 +78,7 @@ func inspect(path string) (pending int, err error) {
 func checkBuckets(tx *bolt.Tx) error {
 	for _, name := range [][]byte{
 		mapsBucket, revisionsBucket, zonesBucket, assetsBucket, renamingsBucket, entitiesBucket, movesBucket, gameMigrationsBucket,
-		accountsBucket, accountNamesBucket, realmsBucket, noticesBucket, editsBucket,
+		accountsBucket, accountNamesBucket, realmsBucket, noticesBucket, editsBucket, gameBucket, receiptsBucket, receiptOrderBucket,
 	} {
 		if tx.Bucket(name) == nil {
 			return damaged("its %s are missing", name)

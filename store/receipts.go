@@ -12,7 +12,6 @@ import (
 	"github.com/everacre/everacre/world"
 )
 
-// Both buckets are made with the first receipt.
 var (
 	receiptsBucket = []byte("receipts") // the hash of a Key to storedReceipt, as sealed JSON
 	// receiptOrderBucket leads from a receipt's offset, which is the size of all
@@ -90,12 +89,8 @@ func (s *Store) CreateAccountOnce(a Account, r Receipt) (id string, err error) {
 }
 
 func readReceipt(tx *bolt.Tx, key string, now time.Time) (Receipt, error) {
-	receipts := tx.Bucket(receiptsBucket)
-	if receipts == nil {
-		return Receipt{}, ErrNotFound
-	}
 	r := Receipt{Key: key}
-	err := getJSON(receipts, receiptKey(key), &r)
+	err := getJSON(tx.Bucket(receiptsBucket), receiptKey(key), &r)
 	if err == nil && r.expired(now) {
 		return Receipt{}, ErrNotFound
 	}
@@ -103,14 +98,7 @@ func readReceipt(tx *bolt.Tx, key string, now time.Time) (Receipt, error) {
 }
 
 func putReceipt(tx *bolt.Tx, r Receipt, limit uint64) error {
-	receipts, err := tx.CreateBucketIfNotExists(receiptsBucket)
-	if err != nil {
-		return err
-	}
-	order, err := tx.CreateBucketIfNotExists(receiptOrderBucket)
-	if err != nil {
-		return err
-	}
+	receipts, order := tx.Bucket(receiptsBucket), tx.Bucket(receiptOrderBucket)
 	key, offset := receiptKey(r.Key), order.Sequence()
 	value, err := sealJSON(key, storedReceipt{r, offset})
 	if err != nil {
