@@ -10,8 +10,9 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
-// ID names an entity in its realm for good. It is never 0, never reused, and
-// below 2^53, so JavaScript holds it exactly.
+// ID names an entity in its realm for good. It is never 0, and is below 2^53, so
+// JavaScript holds it exactly. It is not reused, unless a crash comes before the
+// next save: then all that was made since the last one is lost, with its ids.
 type ID uint64
 
 // Record is an entity as one self-contained value, as it is saved.
