@@ -28,6 +28,7 @@ import { cellSide, projectionOf } from "./projection.js";
 const ART_CELL = 16;
 const RETRY_MS = 2000;
 const MOST_COSTUMES = 4096;
+const MOST_WARNINGS = 100;
 
 /** @type {Layout} for a picture that is on no map */
 const NOWHERE = {
@@ -57,6 +58,9 @@ export class Wardrobe {
   #abroad = new Map();
   /** @type {Map<string, Costume>} */
   #costumes = new Map();
+  /** @type {Set<string>} the names that were warned of */
+  #missed = new Set();
+  #settled = false; // whether the looks that were last asked for have come
   #sheet;
 
   static async load() {
@@ -76,13 +80,15 @@ export class Wardrobe {
   async setLooks(url, hash = "") {
     const turn = ++this.#wanted;
     this.#url = url;
-    if (hash === this.#hash) return;
+    this.#settled = hash === this.#hash;
+    if (this.#settled) return;
     const source = new GameMap(url, "");
     const { looks, tilesets } = hash ? JSON.parse(await (await source.asset(hash)).text()) : { looks: {}, tilesets: [] };
     const art = await Art.load({ ...NOWHERE, tilesets }, (asset) => source.asset(asset), this.#art);
     if (art.failures.length > 0) throw art.failures[0];
     if (turn !== this.#wanted) return;
     this.#hash = hash;
+    this.#settled = true;
     this.#art = art;
     this.#looks = new Map(Object.entries(looks));
     this.#renew();
@@ -113,11 +119,23 @@ export class Wardrobe {
   dress({ id, kind = "", look, tile }) {
     const further = look?.tile ?? 0;
     return (
-      (look?.name ? this.#named(look.name.toLowerCase(), id, further, true) : null) ??
+      (look?.name ? (this.#named(look.name.toLowerCase(), id, further, true) ?? this.#missing(look.name)) : null) ??
       (tile ? this.#cached(JSON.stringify([tile, further]), () => this.#ofObject(tile, further)) : null) ??
       this.#named(kind.toLowerCase(), id, further, further > 0) ??
       this.#stock(kind === "player" || kind === "npc" ? "person" : "token", id)
     );
+  }
+
+  /**
+   * Warns once of a name that gives no picture, unless one may be on its way.
+   * @param {string} name
+   */
+  #missing(name) {
+    if (this.#settled && this.#map && !this.#missed.has(name) && this.#missed.size < MOST_WARNINGS) {
+      this.#missed.add(name);
+      console.warn(`Everacre: the look ${JSON.stringify(name)} gives no picture; check its name and tile against world.yaml and the map`);
+    }
+    return null;
   }
 
   /**
