@@ -47,6 +47,9 @@ func runNodeTests(t *testing.T, folder string, env ...string) {
 
 func needPackages(t *testing.T) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the browsers")
+	}
 	if _, err := os.Stat(filepath.Join(apptest.Root(), "api", "node_modules")); err != nil {
 		apptest.Missing(t, `what "npm ci" installs in api`)
 	}
