@@ -34,7 +34,11 @@ func (s *Server) prepareFolder() error {
 		return errors.Join(db.Close(), fmt.Errorf(
 			"there is no folder %s, though the database %s exists; name its folder, or name a new database with --db", c.Dir, c.DB))
 	}
-	if err := starter.Write(c.Dir); err != nil {
+	write := starter.Write
+	if c.Scripts != nil {
+		write = starter.WriteGame
+	}
+	if err := write(c.Dir); err != nil {
 		return err
 	}
 	c.Log.Info("wrote the starter world", "dir", c.Dir)

@@ -2,6 +2,7 @@ package gametest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -51,7 +52,7 @@ func (p *Player) readEvents() {
 		}
 	}
 	client.Events = client.Events[:0]
-	client.SetTerrain(p.realm.now, p.realm.shard.World.Terrain(client.Map))
+	client.SetTerrain(p.realm.now, p.realm.shard.World.Terrain(cmp.Or(client.Instance.Name, client.Map)))
 }
 
 // Received takes the messages of a name that the player has been sent, oldest first.

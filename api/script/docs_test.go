@@ -27,6 +27,18 @@ func checkTypes(t *testing.T, dir string) {
 	}
 }
 
+func TestTheStarterGamePassesItsTestsAndHasItsTypes(t *testing.T) {
+	dir := t.TempDir()
+	if err := starter.WriteGame(dir); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := (Engine{}).RunTests(dir, nil, &out); err != nil {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+	checkTypes(t, dir)
+}
+
 func TestTheGuidesExampleRunsAndHasItsTypes(t *testing.T) {
 	guide, err := os.ReadFile("../../docs/scripts.md")
 	if err != nil {

@@ -1,5 +1,5 @@
 // Coins is a small game on Everacre's public packages: players pick up coins and
-// gems, and trade them under the eyes of a guard. docs/tutorial.md explains it.
+// gems, and trade them under the eyes of a guard. docs/embedding.md explains it.
 package main
 
 import (

@@ -18,7 +18,7 @@ func (c *initCommand) Run(_ context.Context, out *output) error {
 	if c.Types {
 		return starter.WriteTypes(c.Dir)
 	}
-	if err := starter.Write(c.Dir); err != nil {
+	if err := starter.WriteGame(c.Dir); err != nil {
 		return err
 	}
 	_, err := fmt.Fprintf(out.Stdout, "Wrote the starter world. Run it with: everacre serve %s\n", c.Dir)

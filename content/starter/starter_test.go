@@ -5,8 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/content/starter"
 )
 
@@ -23,6 +25,19 @@ func TestWriteMakesTheFolderAndEditableFiles(t *testing.T) {
 		if info.Size() == 0 || info.Mode().Perm()&0o200 == 0 {
 			t.Errorf("%s has %d bytes and mode %v; want a file that a builder can edit", name, info.Size(), info.Mode())
 		}
+	}
+}
+
+func TestWriteGivesAWorldThatNeedsNoScriptEngine(t *testing.T) {
+	dir := t.TempDir()
+	if err := starter.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	if names, err := content.Names(dir); err != nil || !slices.Equal(names, []string{"inn", "village"}) {
+		t.Errorf("the maps are %q, %v", names, err)
+	}
+	if _, problems, err := content.ReadGame(dir, nil); err != nil || len(problems) > 0 {
+		t.Errorf("ReadGame = %v, %v", problems, err)
 	}
 }
 

@@ -241,11 +241,11 @@ declare module "everacre/server" {
   /** Appearance chooses an entity's picture. What it leaves out stays as it would be. */
   export interface Appearance {
     /** Name is one of world.yaml's looks, or a tile's class or a tileset there or on the map. */
-    name: string;
+    name?: string;
     /** Tile is how many tiles further on the picture lies in its sheet, as for a crop's stages. */
-    tile: number;
+    tile?: number;
     /** Animation is one of the look's, to play in place of "idle" and "walk". */
-    animation: string;
+    animation?: string;
   }
 
   /**
@@ -651,7 +651,8 @@ declare module "everacre/server" {
      * it is too wide to stand there, it walks to where it covers that position. If
      * there is no way, it stops and WalkTo returns false. It throws for a character.
      *
-     * When very many set out at once, some begin a few ticks later.
+     * When very many set out at once, some begin a few ticks later. If one of those Blocks,
+     * WalkTo returns true, and it finds out only then whether there is a way.
      */
     walkTo(to: Point): boolean;
     /**

@@ -116,7 +116,8 @@ func (w *Writer) methods(t reflect.Type, goName string) (members string) {
 func (w *Writer) fields(t reflect.Type, goName string) (members string) {
 	for _, f := range bridge.Fields(t) {
 		kind, mark := f.Type.Kind(), ""
-		if f.Name == "Z" || kind == reflect.Func || kind == reflect.Pointer || goName == "world.ChatLine" && f.Name == "Name" {
+		leftOut := f.Name == "Z" || goName == "world.Appearance" || goName == "world.ChatLine" && f.Name == "Name"
+		if leftOut || kind == reflect.Func || kind == reflect.Pointer {
 			mark = "?"
 		}
 		members += comment(w.Docs[goName+"."+f.Name].doc, "") + fmt.Sprintf("%s%s: %s;\n", f.Key, mark, w.name(f.Type, "any"))

@@ -79,7 +79,7 @@ test("a player registers, and names and chat full of HTML stay text", async (t) 
 
 test("one click plays, and a click on the inn's door leads in and the keys lead out", async (t) => {
   const server = await Server.start(t);
-  const page = await openPage(t, browser, server.url, { viewport: { width: 480, height: 800 } });
+  const page = await openPage(t, browser, server.url, { viewport: { width: 480, height: 1000 } }); // the door lies below the game's buttons
   await page.getByRole("button", { name: "Play as a guest" }).click();
   await inWorld(page);
 

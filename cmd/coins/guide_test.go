@@ -12,20 +12,20 @@ import (
 	"testing"
 )
 
-// tutorialCode returns the tutorial's blocks of Go and YAML.
-func tutorialCode(t *testing.T) (blocks []string) {
-	text, err := os.ReadFile("../../docs/tutorial.md")
+// guideCode returns the guide's blocks of Go and YAML.
+func guideCode(t *testing.T) (blocks []string) {
+	text, err := os.ReadFile("../../docs/embedding.md")
 	check(t, err)
 	for _, match := range regexp.MustCompile("(?s)```(?:go|yaml)\r?\n(.*?)```").FindAllSubmatch(text, -1) {
 		blocks = append(blocks, string(match[1]))
 	}
 	if len(blocks) < 2 {
-		t.Fatal("the tutorial has no code")
+		t.Fatal("the guide has no code")
 	}
 	return blocks
 }
 
-func TestTheTutorialShowsThisGamesCode(t *testing.T) {
+func TestTheGuideShowsThisGamesCode(t *testing.T) {
 	code, _ := filepath.Glob("*.go")
 	content, _ := filepath.Glob("maps/*")
 	var source strings.Builder
@@ -34,9 +34,9 @@ func TestTheTutorialShowsThisGamesCode(t *testing.T) {
 		check(t, err)
 		source.Write(text)
 	}
-	for _, block := range tutorialCode(t)[1:] {
+	for _, block := range guideCode(t)[1:] {
 		if !strings.Contains(source.String(), block) {
-			t.Errorf("the game does not have this code from the tutorial:\n%s", block)
+			t.Errorf("the game does not have this code from the guide:\n%s", block)
 		}
 	}
 }
@@ -64,7 +64,7 @@ func TestASeparateModuleRunsTheFirstStep(t *testing.T) {
 		check(t, err)
 		check(t, os.WriteFile(filepath.Join(dir, name), text, 0o644))
 	}
-	check(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(tutorialCode(t)[0]), 0o644))
+	check(t, os.WriteFile(filepath.Join(dir, "main.go"), []byte(guideCode(t)[0]), 0o644))
 	for _, args := range [][]string{
 		{"mod", "edit", "-module", "mygame", "-require", module + "@v0.0.0", "-replace", fmt.Sprint(module, "=", root)},
 		{"build", "-o", "mygame.exe"},
