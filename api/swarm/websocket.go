@@ -35,7 +35,7 @@ func (s *swarm) webSocketClient() *http.Client {
 
 func (s *swarm) connectWebSocket(ctx context.Context, m *member, id uint64, entry wire.Entry) error {
 	ticket := url.QueryEscape(entry.Ticket)
-	conn, _, err := websocket.Dial(ctx, entry.WebSocket+"?ticket="+ticket, &websocket.DialOptions{HTTPClient: s.webSockets})
+	conn, _, err := websocket.Dial(ctx, entry.WebSocket+"?ticket="+ticket, &websocket.DialOptions{HTTPClient: s.webSockets}) //nolint:bodyclose // Dial owns the body
 	if err != nil {
 		return fmt.Errorf("a bot cannot open %s; a proxy must pass WebSockets on, and the server may need --public-url: %s",
 			entry.WebSocket, strings.ReplaceAll(err.Error(), ticket, "…"))
