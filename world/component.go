@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -34,6 +35,7 @@ const (
 type Component[T any] struct {
 	name       string
 	visibility Visibility
+	flat       bool
 	get        func(*Entity) T
 	set        func(*Entity, T)
 }
@@ -70,7 +72,7 @@ func must(err error) {
 // stay the same when T is renamed. Pass it to Game.Declare.
 func NewComponent[T any](name string, visibility Visibility) Component[T] {
 	must(checkComponentName(name))
-	return Component[T]{name: name, visibility: visibility}
+	return Component[T]{name: name, visibility: visibility, flat: isFlat(reflect.TypeFor[T]())}
 }
 
 func checkComponentName(name string) error {
@@ -116,7 +118,8 @@ func (c Component[T]) Get(e *Entity) (value T, ok bool) {
 	}
 	i, ok := e.find(c.name)
 	if ok {
-		if err := json.Unmarshal(e.components[i].JSON, &value); err != nil {
+		var err error
+		if value, err = decode[T](&e.lastRead, e.components[i].JSON, c.flat); err != nil {
 			panic(fmt.Errorf("component %q of entity %d does not fit its type; add a migration: %w", c.name, e.id, err))
 		}
 	}

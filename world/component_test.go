@@ -155,3 +155,30 @@ func TestChatLimits(t *testing.T) {
 	r.ticks(19)
 	want(t, "a second later", passed(20, "x"), 1)
 }
+
+func TestWhatGetReturnsIsAlwaysACopyOfTheNewest(t *testing.T) {
+	type counts struct{ Flat [2]int }
+	type bag struct{ Items []int }
+	flat, deep := world.NewComponent[counts]("flat", world.Server), world.NewComponent[bag]("deep", world.Server)
+	game := &world.Game{}
+	game.Declare(flat, deep)
+	r := newRig(t, game)
+	e := r.spawn("chest", world.Place{})
+	r.do(func(*world.Tx) { flat.Set(e, counts{[2]int{1, 2}}); deep.Set(e, bag{[]int{1}}) })
+	_ = r.Run(func(*world.Tx) error {
+		flat.Set(e, counts{})
+		got, _ := flat.Get(e)
+		want(t, "after a change", got, counts{})
+		return world.Refusal("undone")
+	})
+	for range 2 {
+		got, _ := flat.Get(e)
+		want(t, "the flat one", got.Flat, [2]int{1, 2})
+		got.Flat[0]++
+	}
+	for range 2 {
+		got, _ := deep.Get(e)
+		want(t, "the deep one", got.Items[0], 1)
+		got.Items[0]++
+	}
+}

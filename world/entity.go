@@ -38,6 +38,7 @@ type Entity struct {
 	ties   *tieState // nil for an entity that all see, and that has no group
 
 	state
+	lastRead lastRead
 
 	// What the indexes hold, which reindex keeps in step with state.
 	zone            *zone

@@ -25,6 +25,7 @@ var spareBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 type spool struct {
 	net.Conn
 	writeNow func([]byte) int // as much as can be without waiting
+	read     func([]byte) (int, error)
 
 	mu       sync.Mutex
 	waiting  *bytes.Buffer // nil when empty
@@ -33,7 +34,11 @@ type spool struct {
 	closed   bool
 }
 
-func newSpool(conn net.Conn) *spool { return &spool{Conn: conn, writeNow: immediateWriter(conn)} }
+func newSpool(conn net.Conn) *spool {
+	return &spool{Conn: conn, writeNow: immediateWriter(conn), read: cheapReader(conn)}
+}
+
+func (s *spool) Read(b []byte) (int, error) { return s.read(b) }
 
 // hold collects writes until release, and returns how many bytes wait already.
 func (s *spool) hold() int {

@@ -2,8 +2,9 @@ package wire
 
 import "slices"
 
-// idleBuffer is the largest buffer that is kept while it is nearly empty.
-const idleBuffer = 2 << 10
+// A buffer of up to idleBuffer is always kept, and one of up to busyBuffer while
+// much of it is used.
+const idleBuffer, busyBuffer = 2 << 10, 16 << 10
 
 // rope is a queue of bytes. It copies what is written, and only refers to what is
 // shared, so that a crowd which is sent the same megabyte holds it once.
@@ -11,20 +12,25 @@ type rope struct {
 	tail   []byte // the newest bytes are tail[head:]
 	head   int
 	length int
+	peak   int      // of the tail, fading
 	older  [][]byte // those before them
 }
 
 func (r *rope) write(b []byte) {
 	if r.head > len(r.tail)/2 {
 		kept := r.tail[r.head:]
-		if cap(r.tail) > max(idleBuffer, 8*(len(kept)+len(b))) {
+		if cap(r.tail) > r.room(len(kept)+len(b)) {
 			r.tail = nil
 		}
 		r.tail, r.head = append(r.tail[:0], kept...), 0
 	}
 	r.tail = append(r.tail, b...)
 	r.length += len(b)
+	r.peak = max(r.peak-r.peak/64, len(r.tail))
 }
+
+// room returns the largest buffer that is worth keeping for so many bytes.
+func (r *rope) room(bytes int) int { return max(idleBuffer, 8*bytes, min(4*r.peak, busyBuffer)) }
 
 func (r *rope) share(b []byte) {
 	if written := r.tail[r.head:]; len(written) > 0 {
@@ -51,7 +57,7 @@ func (r *rope) drop(n int) {
 		r.older = nil
 	}
 	r.head += n
-	if r.length == 0 && cap(r.tail) > idleBuffer {
+	if r.length == 0 && cap(r.tail) > r.room(0) {
 		r.tail, r.head = nil, 0
 	}
 }
