@@ -68,9 +68,9 @@ test("two players play the starter game through, while its files change", async 
       await goTo(server, ada, { x: slime.x + 1, y: slime.y + 1 });
       await tap(ada, (await seen(ada, "slime"))[0]);
       await eventually("the slime is slain", async () => (await seen(ada, "slime")).length === 3 - slain);
-      for (const loot of await seen(ada, "loot")) await goTo(server, ada, loot);
+      await goTo(server, ada, slime);
+      await holds(ada, "jelly", slain);
     }
-    await holds(ada, "jelly", 3);
     assert.ok(!(await bo.evaluate(() => window.sawLoot)));
     await tap(bo, (await seen(bo, "ladder"))[0]);
     await press(ada, "To the square");
