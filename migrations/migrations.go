@@ -17,6 +17,7 @@ import (
 var steps = []func(*bolt.Tx) error{
 	schema1,
 	schema2,
+	schema3,
 }
 
 var (

@@ -3,8 +3,6 @@ package store
 import (
 	"errors"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 var (
@@ -55,18 +53,18 @@ func (b *Ban) Holds(now time.Time) bool { return b != nil && (b.Until.IsZero() |
 
 // CreateAccount saves an account with a new ID.
 func (s *Store) CreateAccount(a Account) error {
-	return s.share(func(tx *bolt.Tx) (func() error, error) { return planAccount(tx, Account{}, a) })
+	return s.share(func(tx *txn) (func() error, error) { return planAccount(tx, Account{}, a) })
 }
 
 // Account returns the account with an ID, or ErrNotFound.
 func (s *Store) Account(id string) (a Account, err error) {
-	err = s.view(func(tx *bolt.Tx) error { return getJSON(tx.Bucket(accountsBucket), []byte(id), &a) })
+	err = s.view(func(tx *txn) error { return getJSON(tx.Bucket(accountsBucket), []byte(id), &a) })
 	return a, err
 }
 
 // AccountByLogin returns the account with a Login, or ErrNotFound.
 func (s *Store) AccountByLogin(login string) (a Account, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		id := tx.Bucket(accountNamesBucket).Get([]byte(login))
 		if id == nil {
 			return ErrNotFound
@@ -82,7 +80,7 @@ func (s *Store) AccountByLogin(login string) (a Account, err error) {
 
 // Accounts returns up to limit accounts whose IDs follow after, by rising ID.
 func (s *Store) Accounts(after string, limit int) (accounts []Account, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		accounts, err = listJSON[Account](tx.Bucket(accountsBucket), []byte(after+"\x00"), limit)
 		return err
 	})
@@ -93,7 +91,7 @@ func (s *Store) Accounts(after string, limit int) (accounts []Account, err error
 // returns a Notice, that is added in the same commit, and one that says Deleted
 // deletes the account. Other writes wait while edit runs.
 func (s *Store) EditAccount(id string, edit func(*Account) (*Notice, error)) error {
-	return s.share(func(tx *bolt.Tx) (func() error, error) {
+	return s.share(func(tx *txn) (func() error, error) {
 		var after Account
 		if err := getJSON(tx.Bucket(accountsBucket), []byte(id), &after); err != nil {
 			return nil, err
@@ -116,7 +114,7 @@ func (s *Store) EditAccount(id string, edit func(*Account) (*Notice, error)) err
 }
 
 // planAccount replaces before with after, either of which may be zero.
-func planAccount(tx *bolt.Tx, before, after Account) (func() error, error) {
+func planAccount(tx *txn, before, after Account) (func() error, error) {
 	accounts, logins := tx.Bucket(accountsBucket), tx.Bucket(accountNamesBucket)
 	renamed := after.Login != before.Login
 	if renamed && after.Login != "" && logins.Get([]byte(after.Login)) != nil {

@@ -27,15 +27,9 @@ func (s *Store) Backup(path string, replace bool) error {
 // Spool writes a backup to a file beside the database, to be sent elsewhere.
 // The caller reads it, and then calls remove.
 func (s *Store) Spool() (backup io.Reader, remove func(), err error) {
-	f, err := os.CreateTemp(filepath.Dir(s.Path()), "."+filepath.Base(s.Path())+".*.tmp")
+	f, remove, err := s.scratchFile()
 	if err != nil {
 		return nil, nil, err
-	}
-	// Where an open file can lose its name, even a crash leaves nothing behind.
-	os.Remove(f.Name())
-	remove = func() {
-		f.Close()
-		os.Remove(f.Name())
 	}
 	if err := s.writeBackup(f); err != nil {
 		remove()
@@ -44,12 +38,24 @@ func (s *Store) Spool() (backup io.Reader, remove func(), err error) {
 	return io.NewSectionReader(f, 0, math.MaxInt64), remove, nil
 }
 
+func (s *Store) scratchFile() (f *os.File, remove func(), err error) {
+	if f, err = os.CreateTemp(filepath.Dir(s.Path()), "."+filepath.Base(s.Path())+".*.tmp"); err != nil {
+		return nil, nil, err
+	}
+	// Where an open file can lose its name, even a crash leaves nothing behind.
+	os.Remove(f.Name())
+	return f, func() {
+		f.Close()
+		os.Remove(f.Name())
+	}, nil
+}
+
 func (s *Store) writeBackup(f *os.File) error {
 	if _, err := f.WriteString(backupMagic); err != nil {
 		return err
 	}
 	sum := sha256.New()
-	err := s.view(func(tx *bolt.Tx) error {
+	err := s.view(func(tx *txn) error {
 		_, err := tx.WriteTo(io.MultiWriter(f, sum))
 		return err
 	})
@@ -87,6 +93,9 @@ func Restore(backup, path string, replace bool) error {
 		err := unpackBackup(from, f)
 		if err == nil {
 			_, err = inspect(f.Name())
+		}
+		if err == nil {
+			err = unmark(f.Name())
 		}
 		if err != nil {
 			return fmt.Errorf("cannot restore %s: %w", backup, err)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -59,13 +57,13 @@ func (m *Snapshot) Index() patch.Index {
 
 // mapTx is one map within a transaction.
 type mapTx struct {
-	tx *bolt.Tx
+	tx *txn
 	slot
 	mapRecord
 }
 
 // openMap finds a map. Its Revision is 0 if it was never published.
-func openMap(tx *bolt.Tx, name string) (*mapTx, error) {
+func openMap(tx *txn, name string) (*mapTx, error) {
 	m := &mapTx{tx: tx, slot: readSlot(tx, name)}
 	var err error
 	if data := tx.Bucket(mapsBucket).Get(stateKey(name)); data != nil {
@@ -76,7 +74,7 @@ func openMap(tx *bolt.Tx, name string) (*mapTx, error) {
 }
 
 func (s *Store) viewMap(name string, read func(*mapTx) error) error {
-	return s.view(func(tx *bolt.Tx) error {
+	return s.view(func(tx *txn) error {
 		m, err := openMap(tx, name)
 		if err != nil {
 			return err
@@ -105,7 +103,7 @@ func (m *mapTx) changed(revision uint64) (patch.Index, error) {
 }
 
 // zoneRecord returns bytes that die with tx, or nil.
-func zoneRecord(tx *bolt.Tx, id patch.Hash, at patch.Coord, version uint64) (patch.Hash, []byte) {
+func zoneRecord(tx *txn, id patch.Hash, at patch.Coord, version uint64) (patch.Hash, []byte) {
 	record := tx.Bucket(zonesBucket).Get(zoneKey(id, at, version))
 	if len(record) <= hashSize {
 		return patch.Hash{}, nil
@@ -114,7 +112,7 @@ func zoneRecord(tx *bolt.Tx, id patch.Hash, at patch.Coord, version uint64) (pat
 }
 
 // readZone returns a copy of a zone's canonical bytes, or nil for version 0.
-func readZone(tx *bolt.Tx, id patch.Hash, at patch.Coord, version uint64) ([]byte, error) {
+func readZone(tx *txn, id patch.Hash, at patch.Coord, version uint64) ([]byte, error) {
 	if version == 0 {
 		return nil, nil
 	}
@@ -164,7 +162,7 @@ func (m *mapTx) snapshot(revision uint64) (*Snapshot, error) {
 }
 
 func (s *Store) eachMap(each func(mapRecord)) error {
-	return s.view(func(tx *bolt.Tx) error {
+	return s.view(func(tx *txn) error {
 		c := tx.Bucket(mapsBucket).Cursor()
 		for key, data := c.Seek([]byte{'s'}); key != nil && key[0] == 's'; key, data = c.Next() {
 			var record mapRecord
@@ -205,7 +203,7 @@ func (s *Store) Snapshot(name string, revision uint64) (snapshot *Snapshot, err 
 // Zone returns the canonical bytes of a kept version of a zone. Version 0 is
 // that of a zone before it is first published, and has none.
 func (s *Store) Zone(name string, at patch.Coord, version uint64) (data []byte, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		data, err = readZone(tx, readSlot(tx, name).id, at, version)
 		return err
 	})
@@ -214,7 +212,7 @@ func (s *Store) Zone(name string, at patch.Coord, version uint64) (data []byte, 
 
 // HasZone reports whether a version of a zone is kept and has that hash.
 func (s *Store) HasZone(name string, at patch.Coord, stamp patch.Stamp) (kept bool) {
-	_ = s.view(func(tx *bolt.Tx) error { // a closed store keeps nothing
+	_ = s.view(func(tx *txn) error { // a closed store keeps nothing
 		hash, data := zoneRecord(tx, readSlot(tx, name).id, at, stamp.Version)
 		kept = data != nil && hash == stamp.Hash
 		return nil
@@ -229,4 +227,13 @@ func (s *Store) Layout(name string, revision uint64) (data []byte, err error) {
 		return m.checkKept(revision)
 	})
 	return data, err
+}
+
+// MapMark returns a hash that changes whenever a map must be served anew.
+func (s *Store) MapMark(name string) (mark patch.Hash, err error) {
+	err = s.viewMap(name, func(m *mapTx) error {
+		mark = patch.Sum(append(numberKey(m.Revision), m.part(m.Revision, partRules)...))
+		return nil
+	})
+	return mark, err
 }

@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 )
 
@@ -27,7 +25,7 @@ func (s *Store) ServerAsset(hash patch.Hash) (mediaType string, data []byte, err
 func serverKey(hash patch.Hash) patch.Hash { return patch.Sum(append([]byte("server"), hash[:]...)) }
 
 func (s *Store) asset(key, hash patch.Hash) (mediaType string, data []byte, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		kind, rest, found := bytes.Cut(assetRecord(tx, key), []byte{0})
 		if !found || patch.Sum(rest) != hash && serverKey(patch.Sum(rest)) == hash {
 			return fmt.Errorf("asset %s was %w", hash, ErrNotFound)
@@ -41,14 +39,14 @@ func (s *Store) asset(key, hash patch.Hash) (mediaType string, data []byte, err 
 	return mediaType, data, err
 }
 
-func assetRecord(tx *bolt.Tx, hash patch.Hash) []byte {
+func assetRecord(tx *txn, hash patch.Hash) []byte {
 	if own := tx.Bucket(assetsBucket).Bucket(taggedKey('b', hash)); own != nil {
 		return own.Get(assetDataKey)
 	}
 	return nil
 }
 
-func putAssets(tx *bolt.Tx, records map[patch.Hash][]byte) error {
+func putAssets(tx *txn, records map[patch.Hash][]byte) error {
 	for _, hash := range slices.SortedFunc(maps.Keys(records), compareHashes) {
 		own, err := tx.Bucket(assetsBucket).CreateBucketIfNotExists(taggedKey('b', hash))
 		if err != nil {
@@ -67,7 +65,7 @@ var imageNotesKey = []byte{'i'}
 
 // ImageNotes returns what KeepImageNotes was last given, or nil.
 func (s *Store) ImageNotes() (notes []byte, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		if own := tx.Bucket(assetsBucket).Bucket(imageNotesKey); own != nil {
 			notes = bytes.Clone(own.Get(assetDataKey))
 		}
@@ -78,7 +76,7 @@ func (s *Store) ImageNotes() (notes []byte, err error) {
 
 // KeepImageNotes stores what the reader of a folder knows of its images.
 func (s *Store) KeepImageNotes(notes []byte) error {
-	return s.update(func(tx *bolt.Tx) error {
+	return s.write(PublisherRole, func(tx *txn) error {
 		own, err := tx.Bucket(assetsBucket).CreateBucketIfNotExists(imageNotesKey)
 		if err != nil {
 			return err
@@ -88,7 +86,7 @@ func (s *Store) KeepImageNotes(notes []byte) error {
 }
 
 // readNewAssets returns the keys of the draft's assets, and the records that tx lacks.
-func readNewAssets(tx *bolt.Tx, d *Draft) (keys []patch.Hash, records map[patch.Hash][]byte, err error) {
+func readNewAssets(tx *txn, d *Draft) (keys []patch.Hash, records map[patch.Hash][]byte, err error) {
 	records = map[patch.Hash][]byte{}
 	for i, hash := range slices.Concat(d.Assets, d.ServerAssets) {
 		key, otherKey := hash, serverKey(hash)
@@ -131,7 +129,7 @@ func splitHashes(list []byte) (hashes []patch.Hash) {
 }
 
 // countUses adds delta to the uses of each asset, and deletes those left unused.
-func countUses(tx *bolt.Tx, hashes []patch.Hash, delta int64) error {
+func countUses(tx *txn, hashes []patch.Hash, delta int64) error {
 	bucket := tx.Bucket(assetsBucket)
 	for _, hash := range slices.SortedFunc(slices.Values(hashes), compareHashes) {
 		countKey, dataKey, uses := taggedKey('n', hash), taggedKey('b', hash), delta

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 )
 
@@ -99,7 +97,7 @@ func (m *mapTx) versionBefore(at patch.Coord, version uint64) uint64 {
 
 // writeInOrder puts records, and deletes those that are nil. bbolt takes
 // quadratic time over many keys that are not in order.
-func writeInOrder(bucket *bolt.Bucket, records map[string][]byte) (err error) {
+func writeInOrder(bucket *bucketRef, records map[string][]byte) (err error) {
 	for _, key := range slices.Sorted(maps.Keys(records)) {
 		if value := records[key]; value == nil {
 			err = bucket.Delete([]byte(key))

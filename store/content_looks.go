@@ -3,8 +3,6 @@ package store
 import (
 	"bytes"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 )
 
@@ -13,7 +11,7 @@ var looksKey = []byte{'l'}
 
 // Looks returns the assets that SetLooks was last given.
 func (s *Store) Looks() (assets []patch.Hash, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		assets = splitHashes(tx.Bucket(assetsBucket).Get(looksKey))
 		return nil
 	})
@@ -24,14 +22,14 @@ func (s *Store) Looks() (assets []patch.Hash, err error) {
 // that it kept before. It reads only those that the database lacks.
 func (s *Store) SetLooks(assets []patch.Hash, read func(patch.Hash) (mediaType string, data []byte, err error)) error {
 	var records map[patch.Hash][]byte
-	err := s.view(func(tx *bolt.Tx) (err error) {
+	err := s.view(func(tx *txn) (err error) {
 		_, records, err = readNewAssets(tx, &Draft{Assets: assets, ReadAsset: read})
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return s.update(func(tx *bolt.Tx) error {
+	return s.write(PublisherRole, func(tx *txn) error {
 		bucket := tx.Bucket(assetsBucket)
 		old := splitHashes(bytes.Clone(bucket.Get(looksKey)))
 		if err := putAssets(tx, records); err != nil {

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -77,7 +75,7 @@ func (s *Store) Publish(d *Draft, keep int) (Outcome, error) {
 // PublishContext is Publish, but gives up if ctx ends before the write begins.
 func (s *Store) PublishContext(ctx context.Context, d *Draft, keep int) (Outcome, error) {
 	var p *publication
-	err := s.view(func(tx *bolt.Tx) error {
+	err := s.view(func(tx *txn) error {
 		m, err := openMap(tx, d.Name)
 		if err != nil {
 			return err
@@ -233,7 +231,7 @@ func (s *Store) commitPublication(p *publication) (Outcome, error) {
 	if p.after == p.before && p.rules == nil {
 		return Outcome{}, nil
 	}
-	err := s.update(func(tx *bolt.Tx) error {
+	err := s.write(PublisherRole, func(tx *txn) error {
 		m, err := openMap(tx, p.before.Name)
 		if err != nil {
 			return err

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -42,7 +40,7 @@ func (s *Store) Rename(ctx context.Context, moves []MapMove) (world.Renaming, er
 	for _, move := range moves {
 		r.Names[move.From] = move.To
 	}
-	err := s.update(func(tx *bolt.Tx) (err error) {
+	rename := func(tx *txn) (err error) {
 		if r.Number, err = tx.Bucket(renamingsBucket).NextSequence(); err != nil {
 			return err
 		}
@@ -58,7 +56,15 @@ func (s *Store) Rename(ctx context.Context, moves []MapMove) (world.Renaming, er
 			}
 		}
 		return nil
-	})
+	}
+	sharding, err := s.Sharding()
+	switch {
+	case err != nil:
+	case s.RenameDivides():
+		err = s.writeAndDivide(sharding, rename)
+	default:
+		err = s.update(rename)
+	}
 	// A commit that fails only in its last sync takes effect all the same.
 	if err != nil && r.Number > 0 && s.lastRenaming() == r.Number {
 		err = nil
@@ -66,8 +72,15 @@ func (s *Store) Rename(ctx context.Context, moves []MapMove) (world.Renaming, er
 	return r, err
 }
 
+// RenameDivides reports whether Rename has the entities follow at once, as part of a
+// Divide. It does with several shards or a log, where no one world could take them all along.
+func (s *Store) RenameDivides() bool {
+	sharding, _ := s.Sharding() // if this fails, so does Rename
+	return s.log != nil || len(sharding.Others) > 0
+}
+
 func (s *Store) lastRenaming() (number uint64) {
-	_ = s.view(func(tx *bolt.Tx) error { number = tx.Bucket(renamingsBucket).Sequence(); return nil }) // 0 once closed
+	_ = s.view(func(tx *txn) error { number = tx.Bucket(renamingsBucket).Sequence(); return nil }) // 0 once closed
 	return number
 }
 
@@ -77,7 +90,7 @@ func turnKey(name string, number uint64) []byte {
 	return binary.BigEndian.AppendUint64(taggedKey('t', nameHash(name)), number)
 }
 
-func noteRenaming(tx *bolt.Tx, r world.Renaming) error {
+func noteRenaming(tx *txn, r world.Renaming) error {
 	names, err := json.Marshal(r.Names)
 	if err != nil {
 		return err
@@ -89,7 +102,7 @@ func noteRenaming(tx *bolt.Tx, r world.Renaming) error {
 	return writeInOrder(tx.Bucket(renamingsBucket), records)
 }
 
-func moveMaps(tx *bolt.Tx, moves []MapMove, number uint64) error {
+func moveMaps(tx *txn, moves []MapMove, number uint64) error {
 	records, moved := map[string][]byte{}, make([]*mapTx, len(moves))
 	for i, move := range moves {
 		m, err := openMap(tx, move.From)
@@ -124,7 +137,7 @@ func moveMaps(tx *bolt.Tx, moves []MapMove, number uint64) error {
 }
 
 // outnumber publishes a moved map again, if its name has had such numbers.
-func outnumber(ctx context.Context, tx *bolt.Tx, move MapMove) error {
+func outnumber(ctx context.Context, tx *txn, move MapMove) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -146,24 +159,18 @@ func outnumber(ctx context.Context, tx *bolt.Tx, move MapMove) error {
 	return m.write(p)
 }
 
-// PendingRenamings returns, in order, those that the saved entities have yet to follow.
-func (s *Store) PendingRenamings() (pending []world.Renaming, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		c := tx.Bucket(renamingsBucket).Cursor()
-		for key, names := c.Seek([]byte{'p'}); len(key) == 9 && key[0] == 'p'; key, names = c.Next() {
-			r := world.Renaming{Number: binary.BigEndian.Uint64(key[1:])}
-			if err := json.Unmarshal(names, &r.Names); err != nil {
-				return damagedIf(err)
-			}
-			pending = append(pending, r)
-		}
-		return nil
+// pendingRenamings returns, in order, those that the saved entities have yet to follow.
+func pendingRenamings(tx *txn) (pending []world.Renaming, err error) {
+	err = tx.Bucket(renamingsBucket).eachWithPrefix([]byte{'p'}, func(key, names []byte) error {
+		number, _ := numberAfter(key, nil)
+		pending = append(pending, world.Renaming{Number: number})
+		return damagedIf(json.Unmarshal(names, &pending[len(pending)-1].Names))
 	})
 	return pending, err
 }
 
 // settleRenamings notes that the saved entities have followed those up to a number.
-func settleRenamings(tx *bolt.Tx, upTo uint64) error {
+func settleRenamings(tx *txn, upTo uint64) error {
 	bucket := tx.Bucket(renamingsBucket)
 	for number := upTo; bucket.Get(pendingKey(number)) != nil; number-- {
 		if err := bucket.Delete(pendingKey(number)); err != nil {
@@ -174,7 +181,7 @@ func settleRenamings(tx *bolt.Tx, upTo uint64) error {
 }
 
 // presentName returns what a map is called that had a name after some renamings.
-func presentName(tx *bolt.Tx, name string, renamings uint64) string {
+func presentName(tx *txn, name string, renamings uint64) string {
 	for c := tx.Bucket(renamingsBucket).Cursor(); ; {
 		from := turnKey(name, renamings+1)
 		key, to := c.Seek(from)
@@ -216,7 +223,7 @@ type slot struct {
 	floor uint64     // no other map had a higher revision or version under this name
 }
 
-func readSlot(tx *bolt.Tx, name string) slot {
+func readSlot(tx *txn, name string) slot {
 	if data := tx.Bucket(mapsBucket).Get(slotKey(name)); len(data) == hashSize+8 {
 		return decodeSlot(data)
 	}

@@ -104,7 +104,9 @@ func TestARenamingIsPendingUntilTheEntitiesAreSaved(t *testing.T) {
 	}
 	for saved, want := range []string{"[{1 map[town:city]} {2 map[city:ruin]}]", "[{2 map[city:ruin]}]", "[]"} {
 		must(t, s.Save(world.Changes{Renaming: uint64(saved)}))
-		if pending, err := s.PendingRenamings(); fmt.Sprint(pending) != want || err != nil {
+		var pending []world.Renaming
+		err := s.view(func(tx *txn) (err error) { pending, err = pendingRenamings(tx); return err })
+		if fmt.Sprint(pending) != want || err != nil {
 			t.Errorf("after saving %d: got %v, %v", saved, pending, err)
 		}
 	}

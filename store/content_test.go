@@ -9,8 +9,6 @@ import (
 	"reflect"
 	"testing"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -47,7 +45,7 @@ func (k sketch) publish(t testing.TB, s *Store, keep int) Outcome {
 }
 
 func keysIn(t testing.TB, s *Store, bucket []byte) (n int) {
-	must(t, s.view(func(tx *bolt.Tx) error {
+	must(t, s.view(func(tx *txn) error {
 		n = tx.Bucket(bucket).Stats().KeyN
 		return nil
 	}))
@@ -123,7 +121,7 @@ func TestSavingDoesNotGrowTheFile(t *testing.T) {
 		for i := from; i < to; i++ {
 			sketch{tiles: map[patch.Coord]uint32{{}: uint32(i)}, image: fmt.Sprintf("%20000d", i)}.publish(t, s, 5)
 		}
-		must(t, s.view(func(tx *bolt.Tx) error {
+		must(t, s.view(func(tx *txn) error {
 			size = tx.Size()
 			return nil
 		}))

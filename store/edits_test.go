@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -23,7 +21,7 @@ func openForEdits(t *testing.T) *Store {
 func expectEdits(t *testing.T, s *Store, want string) {
 	t.Helper()
 	var got string
-	must(t, s.LoadEdits(func(e world.ZoneEdits) { got += fmt.Sprintf("%s%v=%s ", e.Map, e.Zone, e.Data) }))
+	must(t, loadEdits(s, func(e world.ZoneEdits) { got += fmt.Sprintf("%s%v=%s ", e.Map, e.Zone, e.Data) }))
 	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -48,13 +46,17 @@ func TestStoredEditsOpenUnlessDamaged(t *testing.T) {
 	key, _ := hex.DecodeString("046661726dffffffff00000002")
 	value, _ := hex.DecodeString("016162638cb8fbbf")
 	put := func() {
-		must(t, s.update(func(tx *bolt.Tx) error { return tx.Bucket(editsBucket).Put(key, value) }))
+		must(t, s.update(func(tx *txn) error { return tx.Bucket(editsBucket).Put(key, value) }))
 	}
 	put()
 	expectEdits(t, s, "farm{2 -1}=abc ")
 	value[2]++
 	put()
-	if err := s.LoadEdits(func(world.ZoneEdits) {}); !errors.Is(err, ErrDamaged) {
+	if err := loadEdits(s, func(world.ZoneEdits) {}); !errors.Is(err, ErrDamaged) {
 		t.Errorf("a changed byte gives %v", err)
 	}
+}
+
+func loadEdits(s *Store, each func(world.ZoneEdits)) error {
+	return s.view(func(tx *txn) error { return eachEdits(tx, each) })
 }

@@ -3,9 +3,8 @@ package store
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"slices"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/everacre/everacre/world"
 )
@@ -15,63 +14,7 @@ var (
 	nextIDKey      = []byte("next-entity")
 )
 
-// maxMapped is about how much of the file a load keeps in memory.
-const maxMapped = 8 << 20
-
-// Load hands each saved entity to each, by rising ID and at its newest
-// position, and returns the lowest ID that was never used. It stops at the
-// first error. The function must not call the Store.
-func (s *Store) Load(each func(world.Record) error) (next world.ID, err error) {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	return s.load(each)
-}
-
-func (s *Store) load(each func(world.Record) error) (next world.ID, err error) {
-	type logged struct {
-		world.Placement
-		segment uint64
-	}
-	index := &moveIndex{segment: map[world.ID]uint64{}}
-	err = s.view(func(tx *bolt.Tx) error {
-		next, index.newest = nextID(tx), tx.Bucket(movesBucket).Sequence()
-		moves := map[world.ID]logged{}
-		err := tx.Bucket(movesBucket).ForEach(func(key, value []byte) error {
-			return readSegment(key, value, func(number uint64, p world.Placement) {
-				moves[p.ID] = logged{p, number}
-				index.total++
-			})
-		})
-		if err != nil {
-			return err
-		}
-		defer unmapRead(tx)
-		mapped := 0
-		return tx.Bucket(entitiesBucket).ForEach(func(key, value []byte) error {
-			if mapped += len(value); mapped > maxMapped {
-				unmapRead(tx)
-				mapped = 0
-			}
-			r, stamp, err := decodeRecord(key, value)
-			if err != nil {
-				return err
-			}
-			if moved := moves[r.ID]; moved.segment > stamp {
-				r.Position, r.Facing = moved.Position, moved.Facing
-				index.segment[r.ID] = moved.segment
-			}
-			next = max(next, r.ID+1)
-			return each(r)
-		})
-	})
-	if err != nil {
-		return 0, err
-	}
-	s.moves = index
-	return next, nil
-}
-
-func nextID(tx *bolt.Tx) world.ID {
+func nextID(tx *txn) world.ID {
 	if stored := tx.Bucket(metaBucket).Get(nextIDKey); len(stored) == 8 {
 		return world.ID(binary.BigEndian.Uint64(stored))
 	}
@@ -79,8 +22,29 @@ func nextID(tx *bolt.Tx) world.ID {
 }
 
 // Save writes a checkpoint in one transaction. If it fails, nothing is written,
-// and Health reports the error until a later Save succeeds.
+// and Health reports the error until a later Save of that shard succeeds. With a log,
+// it may be written all the same, and the shard must be loaded again.
 func (s *Store) Save(changes world.Changes) error {
+	sharding, err := s.Sharding()
+	if err != nil {
+		return err
+	}
+	e := &entry{Changes: &changes, Receipts: s.receipts.due(func(id world.ID) bool {
+		return id < changes.NextID && sharding.OfID(id) == roleOf(&changes)
+	})}
+	if s.log != nil {
+		err = s.append(roleOf(&changes), e)
+	} else if err = s.changeEntities(func(tx *txn) error { return s.perform(tx, e) }); !errors.Is(err, ErrDivided) {
+		s.health.noteSave(roleOf(&changes), err)
+	}
+	if err == nil {
+		s.receipts.written(e.Receipts)
+	}
+	return err
+}
+
+// changeEntities is update for a transaction that may write entities.
+func (s *Store) changeEntities(write func(*txn) error) error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	if !s.indexIsCurrent() {
@@ -89,27 +53,26 @@ func (s *Store) Save(changes world.Changes) error {
 		}
 	}
 	s.moves.begin()
-	err := s.saveWithReceipts(changes.NextID, func(tx *bolt.Tx) error { return s.writeChanges(tx, changes) })
-	if err != nil {
+	if err := s.update(write); err != nil {
 		s.moves.rollback()
+		s.directory.stale = s.directory.stale || errors.Is(err, ErrWrite) // it may have taken effect
+		return err
 	}
-	s.health.mu.Lock()
-	defer s.health.mu.Unlock()
-	s.health.save = err
-	return err
+	_ = s.announce() // a directory that cannot be read is tried again after the next
+	return nil
 }
 
 // indexIsCurrent is false before the first load, and after a commit that failed
 // only in its last sync, which takes effect all the same.
 func (s *Store) indexIsCurrent() (current bool) {
-	_ = s.view(func(tx *bolt.Tx) error { // if this fails, so does the load that follows
+	_ = s.view(func(tx *txn) error { // if this fails, so does the load that follows
 		current = s.moves != nil && s.moves.newest == tx.Bucket(movesBucket).Sequence()
 		return nil
 	})
 	return current
 }
 
-func (s *Store) writeChanges(tx *bolt.Tx, changes world.Changes) error {
+func (s *Store) writeChanges(tx *txn, changes *world.Changes) error {
 	entities, moves := tx.Bucket(entitiesBucket), tx.Bucket(movesBucket)
 	entities.FillPercent = 0.9 // new ids come last, so pages rarely split twice
 

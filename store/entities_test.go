@@ -11,8 +11,6 @@ import (
 	"testing"
 	"testing/quick"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
 )
@@ -157,7 +155,7 @@ func TestMovingDoesNotGrowTheFile(t *testing.T) {
 	var sizes []int64
 	for round := range 150 {
 		must(t, s.Save(scatteredMoves(1000, 10_000, round)))
-		must(t, s.view(func(tx *bolt.Tx) error { sizes = append(sizes, tx.Size()); return nil }))
+		must(t, s.view(func(tx *txn) error { sizes = append(sizes, tx.Size()); return nil }))
 	}
 	if sizes[149] != sizes[50] {
 		t.Errorf("it grew from %d to %d bytes", sizes[50], sizes[149])

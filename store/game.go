@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world"
 )
@@ -89,7 +87,7 @@ func (s *Store) ChangeGame(change GameChange) error {
 			packed[string(tableKey(t.Name, t.Revision))] = pack(t.Data)
 		}
 	}
-	return s.update(func(tx *bolt.Tx) error {
+	return s.write(PublisherRole, func(tx *txn) error {
 		game := tx.Bucket(gameBucket)
 		for key, data := range packed {
 			own, err := game.CreateBucketIfNotExists([]byte(key))
@@ -109,7 +107,7 @@ func (s *Store) ChangeGame(change GameChange) error {
 	})
 }
 
-func putTableHistory(game *bolt.Bucket, h TableHistory) error {
+func putTableHistory(game *bucketRef, h TableHistory) error {
 	var old TableHistory
 	if data := game.Get(stateKey(h.Name)); data != nil {
 		if err := json.Unmarshal(data, &old); err != nil {
@@ -150,7 +148,7 @@ func (s *Store) Table(name string, revision uint64) (*world.TableData, error) {
 
 // TableHistories returns the history of every table that was ever published, by name.
 func (s *Store) TableHistories() (histories []TableHistory, err error) {
-	err = s.viewGame(func(game *bolt.Bucket) error {
+	err = s.viewGame(func(game *bucketRef) error {
 		c := game.Cursor()
 		for key, data := c.Seek([]byte{'s'}); key != nil && key[0] == 's'; key, data = c.Next() {
 			var h TableHistory
@@ -165,8 +163,8 @@ func (s *Store) TableHistories() (histories []TableHistory, err error) {
 	return histories, err
 }
 
-func (s *Store) viewGame(read func(*bolt.Bucket) error) error {
-	return s.view(func(tx *bolt.Tx) error { return read(tx.Bucket(gameBucket)) })
+func (s *Store) viewGame(read func(*bucketRef) error) error {
+	return s.view(func(tx *txn) error { return read(tx.Bucket(gameBucket)) })
 }
 
 func pack(v any) []byte {
@@ -179,7 +177,7 @@ func pack(v any) []byte {
 
 func (s *Store) unpack(key []byte, into any) (found bool, err error) {
 	var packed []byte
-	err = s.viewGame(func(game *bolt.Bucket) error {
+	err = s.viewGame(func(game *bucketRef) error {
 		if own := game.Bucket(key); own != nil {
 			found, packed = true, bytes.Clone(own.Get(assetDataKey))
 		}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // The fixture has the game's bucket as it was first stored.
@@ -26,12 +24,12 @@ func TestAStoredGameOpens(t *testing.T) {
 	s, err := Open(filepath.Join(t.TempDir(), "w.db"))
 	must(err)
 	defer s.Close()
-	must(s.update(func(tx *bolt.Tx) error {
+	must(s.update(func(tx *txn) error {
 		game := tx.Bucket([]byte("game"))
 		for _, r := range records {
 			into := game
 			if r.Nested {
-				into, err = game.CreateBucket(r.Key)
+				into, err = game.CreateBucketIfNotExists(r.Key)
 				must(err)
 				r.Key = []byte("d")
 			}

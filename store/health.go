@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"sync"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // probeAfter is how long after a failed write the store tries the disk itself,
@@ -14,8 +12,8 @@ const probeAfter = 2 * time.Second
 
 type health struct {
 	mu    sync.Mutex
-	write error // of the latest commit
-	save  error // of the latest checkpoint, which may not fit where small writes do
+	write error            // of the latest commit
+	saves map[string]error // of each shard's latest checkpoint, which may not fit where small writes do
 	probe *time.Timer
 	ended bool
 }
@@ -24,7 +22,24 @@ type health struct {
 func (s *Store) Health() error {
 	s.health.mu.Lock()
 	defer s.health.mu.Unlock()
-	return cmp.Or(s.health.save, s.health.write)
+	if s.log != nil {
+		return cmp.Or(s.health.write, s.log.Fault())
+	}
+	for _, err := range s.health.saves {
+		return err
+	}
+	return s.health.write
+}
+
+func (h *health) noteSave(shard string, err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.saves == nil {
+		h.saves = map[string]error{}
+	}
+	if h.saves[shard] = err; err == nil {
+		delete(h.saves, shard)
+	}
 }
 
 func (s *Store) noteWrite(err error) {
@@ -43,7 +58,7 @@ func (s *Store) noteWrite(err error) {
 
 // probe finds out whether a small write works.
 func (s *Store) probe() {
-	_ = s.update(func(*bolt.Tx) error { return nil }) // update notes the outcome
+	_ = s.commit(func(*txn) error { return nil }) // it notes the outcome
 }
 
 func (h *health) stop() {
@@ -53,4 +68,11 @@ func (h *health) stop() {
 	if h.probe != nil {
 		h.probe.Stop()
 	}
+}
+
+// forgetSaves is for when the shards that failed to save are no more.
+func (h *health) forgetSaves() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	clear(h.saves)
 }

@@ -79,6 +79,7 @@ func checkBuckets(tx *bolt.Tx) error {
 	for _, name := range [][]byte{
 		mapsBucket, revisionsBucket, zonesBucket, assetsBucket, renamingsBucket, entitiesBucket, movesBucket, gameMigrationsBucket,
 		accountsBucket, accountNamesBucket, realmsBucket, noticesBucket, editsBucket, gameBucket, receiptsBucket, receiptOrderBucket,
+		shardsBucket,
 	} {
 		if tx.Bucket(name) == nil {
 			return damaged("its %s are missing", name)

@@ -20,7 +20,7 @@ func TestEveryBucketIsMadeAtOnceAndMissed(t *testing.T) {
 	s, err := Open(path)
 	must(err)
 	names := map[string]bool{"game": true, "receipts": true, "receipt-order": true}
-	must(s.view(func(tx *bolt.Tx) error {
+	must(s.view(func(tx *txn) error {
 		return tx.ForEach(func(name []byte, _ *bolt.Bucket) error { names[string(name)] = true; return nil })
 	}))
 	must(s.Close())
@@ -38,7 +38,7 @@ func TestEveryBucketIsMadeAtOnceAndMissed(t *testing.T) {
 			must(s.Close())
 		}
 		// Without meta, it cannot be told from another program's file.
-		if err == nil || name != "meta" && !(errors.Is(err, ErrDamaged) && strings.Contains(err.Error(), name)) {
+		if err == nil || name != "meta" && (!errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), name)) {
 			t.Errorf("without %s: %v", name, err)
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"os"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/world"
 )
 
@@ -28,7 +26,7 @@ type Migration struct {
 func (s *Store) Migrate(migrations []Migration) (ran []string, err error) {
 	var pending []Migration
 	var empty bool
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		named := map[string]bool{}
 		for _, m := range migrations {
 			if m.Name == "" || named[m.Name] || m.Edit == nil {
@@ -46,24 +44,31 @@ func (s *Store) Migrate(migrations []Migration) (ran []string, err error) {
 	if err != nil || len(pending) == 0 {
 		return nil, err
 	}
-	steps := func(tx *bolt.Tx) error {
+	if s.log != nil {
+		return nil, fmt.Errorf("the migration %q cannot run in a cluster; stop all nodes, and start a new cluster from a backup", pending[0].Name)
+	}
+	steps := func(tx *txn) error {
+		// Dividing takes entities out of letters, and to the shards of their new maps.
+		if err := s.divideAgain(tx); err != nil {
+			return err
+		}
 		for _, m := range pending {
 			if err := m.run(tx); err != nil {
 				return fmt.Errorf("migration %q: %w", m.Name, err)
 			}
 		}
-		return nil
+		return s.divideAgain(tx)
 	}
 	if empty {
-		return nil, s.update(steps)
+		return nil, s.changeEntities(steps)
 	}
-	if err := s.migrate(steps); err != nil {
+	if err := s.migrate(s.changeEntities, steps); err != nil {
 		return nil, err
 	}
 	return ran, nil
 }
 
-func (m Migration) run(tx *bolt.Tx) (err error) {
+func (m Migration) run(tx *txn) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
@@ -97,12 +102,12 @@ func (m Migration) run(tx *bolt.Tx) (err error) {
 }
 
 // migrate takes a backup beside the database, then runs steps in one transaction.
-func (s *Store) migrate(steps func(*bolt.Tx) error) error {
+func (s *Store) migrate(update func(func(*txn) error) error, steps func(*txn) error) error {
 	backup := s.Path() + time.Now().UTC().Format(".before-20060102-150405.000000.backup")
 	if err := s.Backup(backup, false); err != nil {
 		return fmt.Errorf("the backup before a migration failed, so nothing was changed: %w", err)
 	}
-	err := s.update(steps)
+	err := update(steps)
 	if err != nil && !errors.Is(err, ErrWrite) {
 		// Else a server that restarts into the same failure would fill the disk.
 		os.Remove(backup)

@@ -3,8 +3,6 @@ package store
 import (
 	"encoding/binary"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/world"
 )
 
@@ -69,7 +67,7 @@ func (m *moveIndex) rollback() {
 	m.total, m.newest = m.undoTotal, m.undoNewest
 }
 
-func (m *moveIndex) append(moves *bolt.Bucket, placements []world.Placement) error {
+func (m *moveIndex) append(moves *bucketRef, placements []world.Placement) error {
 	moves.FillPercent = 1
 	m.total += len(placements)
 	for len(placements) > 0 {
@@ -93,7 +91,7 @@ func (m *moveIndex) append(moves *bolt.Bucket, placements []world.Placement) err
 }
 
 // trim reads at most about budget positions, so that no checkpoint is slow.
-func (m *moveIndex) trim(moves *bolt.Bucket, budget int) error {
+func (m *moveIndex) trim(moves *bucketRef, budget int) error {
 	var (
 		kept    []world.Placement
 		dropped []uint64

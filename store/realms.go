@@ -5,8 +5,6 @@ import (
 	"crypto/rand"
 	"math"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 var (
@@ -36,7 +34,7 @@ type Notice struct {
 
 // SaveRealm adds or replaces a realm.
 func (s *Store) SaveRealm(r Realm) error {
-	return s.share(func(tx *bolt.Tx) (func() error, error) {
+	return s.share(func(tx *txn) (func() error, error) {
 		value, err := sealJSON([]byte(r.Name), r)
 		return func() error { return tx.Bucket(realmsBucket).Put([]byte(r.Name), value) }, err
 	})
@@ -44,14 +42,14 @@ func (s *Store) SaveRealm(r Realm) error {
 
 // Realms returns all saved realms.
 func (s *Store) Realms() (realms []Realm, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		realms, err = listJSON[Realm](tx.Bucket(realmsBucket), nil, math.MaxInt)
 		return err
 	})
 	return realms, err
 }
 
-func addNotice(tx *bolt.Tx, n Notice) (err error) {
+func addNotice(tx *txn, n Notice) (err error) {
 	notices := tx.Bucket(noticesBucket)
 	// Numbers follow the clock, so that a gateway restored from a backup does not
 	// reuse those that realms have passed.
@@ -68,7 +66,7 @@ func addNotice(tx *bolt.Tx, n Notice) (err error) {
 
 // Notices returns up to limit notices whose numbers follow after, oldest first.
 func (s *Store) Notices(after uint64, limit int) (notices []Notice, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		notices, err = listJSON[Notice](tx.Bucket(noticesBucket), numberKey(after+1), limit)
 		return err
 	})
@@ -77,7 +75,7 @@ func (s *Store) Notices(after uint64, limit int) (notices []Notice, err error) {
 
 // DeleteNotices removes the given notices.
 func (s *Store) DeleteNotices(notices []Notice) error {
-	return s.update(func(tx *bolt.Tx) error {
+	return s.write(GatewayRole, func(tx *txn) error {
 		for _, n := range notices {
 			if err := tx.Bucket(noticesBucket).Delete(numberKey(n.Number)); err != nil {
 				return err
@@ -89,7 +87,7 @@ func (s *Store) DeleteNotices(notices []Notice) error {
 
 // Setting returns a small named value, or nil.
 func (s *Store) Setting(name string) (value []byte, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		value = bytes.Clone(tx.Bucket(metaBucket).Get(settingKey(name)))
 		return nil
 	})
@@ -98,12 +96,15 @@ func (s *Store) Setting(name string) (value []byte, err error) {
 
 // SetSetting saves a small named value.
 func (s *Store) SetSetting(name string, value []byte) error {
-	return s.update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(settingKey(name), value) })
+	return s.write(AnyRole, func(tx *txn) error { return tx.Bucket(metaBucket).Put(settingKey(name), value) })
 }
 
 // Secret returns a setting of 32 random bytes, which it makes the first time.
 func (s *Store) Secret(name string) (secret []byte, err error) {
-	err = s.share(func(tx *bolt.Tx) (func() error, error) {
+	if secret, err = s.Setting(name); err != nil || len(secret) == 32 {
+		return secret, err
+	}
+	err = s.share(func(tx *txn) (func() error, error) {
 		meta := tx.Bucket(metaBucket)
 		if secret = bytes.Clone(meta.Get(settingKey(name))); len(secret) == 32 {
 			return nil, nil

@@ -4,10 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"sync"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/everacre/everacre/world"
 )
@@ -34,6 +33,15 @@ type Receipt struct {
 	Request []byte    `json:"request,omitempty"` // tells a repeat from another use of Key
 	Answer  []byte    `json:"answer"`
 	At      time.Time `json:"at"`
+
+	hash []byte // in place of Key, in one from a log
+}
+
+func (r *Receipt) key() []byte {
+	if r.hash != nil {
+		return r.hash
+	}
+	return receiptKey(r.Key)
 }
 
 type storedReceipt struct {
@@ -55,7 +63,7 @@ func (s *Store) Receipt(key string, now time.Time) (r Receipt, err error) {
 	if r, ok := s.receipts.find(key); ok {
 		return r, nil
 	}
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *txn) error {
 		r, err = readReceipt(tx, key, now)
 		return err
 	})
@@ -76,7 +84,7 @@ func (s *Store) SaveReceiptWith(entity world.ID, r Receipt) {
 // CreateAccountOnce saves an account and a receipt whose Answer is its ID, unless
 // there is a receipt with that Key. It returns the ID in the receipt that stands.
 func (s *Store) CreateAccountOnce(a Account, r Receipt) (id string, err error) {
-	err = s.share(func(tx *bolt.Tx) (func() error, error) {
+	err = s.share(func(tx *txn) (func() error, error) {
 		if first, err := readReceipt(tx, r.Key, r.At); !errors.Is(err, ErrNotFound) {
 			id = string(first.Answer)
 			return nil, err
@@ -88,7 +96,12 @@ func (s *Store) CreateAccountOnce(a Account, r Receipt) (id string, err error) {
 	return id, err
 }
 
-func readReceipt(tx *bolt.Tx, key string, now time.Time) (Receipt, error) {
+func readReceipt(tx *txn, key string, now time.Time) (Receipt, error) {
+	if tx.recording != nil {
+		if i := slices.IndexFunc(tx.recording.Receipts, func(r Receipt) bool { return r.Key == key }); i >= 0 {
+			return tx.recording.Receipts[i], nil
+		}
+	}
 	r := Receipt{Key: key}
 	err := getJSON(tx.Bucket(receiptsBucket), receiptKey(key), &r)
 	if err == nil && r.expired(now) {
@@ -97,9 +110,13 @@ func readReceipt(tx *bolt.Tx, key string, now time.Time) (Receipt, error) {
 	return r, err
 }
 
-func putReceipt(tx *bolt.Tx, r Receipt, limit uint64) error {
+func putReceipt(tx *txn, r Receipt, limit uint64) error {
+	if tx.recording != nil { // the gateway and the shards share these buckets
+		tx.recording.Receipts = append(tx.recording.Receipts, r)
+		return nil
+	}
 	receipts, order := tx.Bucket(receiptsBucket), tx.Bucket(receiptOrderBucket)
-	key, offset := receiptKey(r.Key), order.Sequence()
+	key, offset := r.key(), order.Sequence()
 	value, err := sealJSON(key, storedReceipt{r, offset})
 	if err != nil {
 		return err
@@ -112,7 +129,7 @@ func putReceipt(tx *bolt.Tx, r Receipt, limit uint64) error {
 
 // dropOldReceipts deletes those whose offsets are below keepFrom, and a few that
 // have expired.
-func dropOldReceipts(receipts, order *bolt.Bucket, now time.Time, keepFrom uint64) error {
+func dropOldReceipts(receipts, order *bucketRef, now time.Time, keepFrom uint64) error {
 	for dropped := 0; ; dropped++ {
 		place, key := order.Cursor().First()
 		if len(place) != 8 {
@@ -155,37 +172,25 @@ func (w *waitingReceipts) find(key string) (Receipt, bool) {
 	return r.Receipt, ok
 }
 
-// due returns those that belong in a checkpoint. It covers the making of exactly
-// the entities below its NextID.
-func (w *waitingReceipts) due(next world.ID) (due []Receipt) {
+// due returns those that belong in a checkpoint, by the entities whose making it covers.
+func (w *waitingReceipts) due(covers func(world.ID) bool) (due []Receipt) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, r := range w.byKey {
-		if r.entity < next {
+		if covers(r.entity) {
 			due = append(due, r.Receipt)
 		}
 	}
 	return due
 }
 
-// saveWithReceipts is update for a checkpoint.
-func (s *Store) saveWithReceipts(next world.ID, write func(*bolt.Tx) error) error {
-	due := s.receipts.due(next)
-	err := s.update(func(tx *bolt.Tx) error {
-		for _, r := range due {
-			if err := putReceipt(tx, r, maxReceiptBytes); err != nil {
-				return err
-			}
-		}
-		return write(tx)
-	})
-	if err != nil {
-		return err
+func (w *waitingReceipts) written(receipts []Receipt) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, r := range receipts {
+		delete(w.byKey, r.Key)
 	}
-	s.receipts.mu.Lock()
-	defer s.receipts.mu.Unlock()
-	for _, r := range due {
-		delete(s.receipts.byKey, r.Key)
-	}
-	return nil
 }
+
+// forget drops those whose entities were lost with their shard.
+func (w *waitingReceipts) forget(lost func(world.ID) bool) { w.written(w.due(lost)) }

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/everacre/everacre/world"
 )
 
@@ -45,7 +43,7 @@ func TestReceiptsAreBounded(t *testing.T) {
 	const limit = 20 << 10
 	now := time.Now()
 	put := func(key string) (kept, bytes int) {
-		err := s.update(func(tx *bolt.Tx) error {
+		err := s.update(func(tx *txn) error {
 			return errors.Join(putReceipt(tx, Receipt{Key: key, At: now, Answer: make([]byte, 300)}, limit),
 				tx.Bucket(receiptsBucket).ForEach(func(key, value []byte) error {
 					kept, bytes = kept+1, bytes+len(key)+len(value)

@@ -31,9 +31,15 @@ func seal(key, value []byte) []byte {
 // unseal returns a reader of the value's fields, which has failed already if
 // the checksum or the format is wrong.
 func unseal(key, value []byte) varint.Reader {
+	if len(key) != 8 {
+		return varint.Reader{Failed: true}
+	}
+	return unsealAs(entityFormat, key, value)
+}
+
+func unsealAs(format byte, key, value []byte) varint.Reader {
 	end := len(value) - 4
-	if len(key) != 8 || end < 1 || value[0] != entityFormat ||
-		binary.BigEndian.Uint32(value[end:]) != checksum(key, value[:end]) {
+	if end < 1 || value[0] != format || binary.BigEndian.Uint32(value[end:]) != checksum(key, value[:end]) {
 		return varint.Reader{Failed: true}
 	}
 	return varint.Reader{Rest: value[1:end]}

@@ -3,8 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"encoding/json"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 // A gateway's record is sealedJSON, the JSON, and a checksum of those and the
@@ -28,7 +26,7 @@ func unsealJSON(key, value []byte, v any) error {
 	return nil
 }
 
-func getJSON(bucket *bolt.Bucket, key []byte, v any) error {
+func getJSON(bucket *bucketRef, key []byte, v any) error {
 	value := bucket.Get(key)
 	if value == nil {
 		return ErrNotFound
@@ -37,7 +35,7 @@ func getJSON(bucket *bolt.Bucket, key []byte, v any) error {
 }
 
 // listJSON decodes up to limit values, from the key from onward.
-func listJSON[T any](bucket *bolt.Bucket, from []byte, limit int) (list []T, err error) {
+func listJSON[T any](bucket *bucketRef, from []byte, limit int) (list []T, err error) {
 	cursor := bucket.Cursor()
 	for key, value := cursor.Seek(from); key != nil && len(list) < limit; key, value = cursor.Next() {
 		var v T

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"testing"
-
-	bolt "go.etcd.io/bbolt"
 )
 
 func TestEveryChangedByteOfAnAccountIsNoticed(t *testing.T) {
@@ -43,7 +41,7 @@ func TestADamagedAccountIsAnErrorAndHarmsNoOther(t *testing.T) {
 	for _, id := range []string{"ada", "bo"} {
 		must(t, s.CreateAccount(Account{ID: id, Login: id}))
 	}
-	must(t, s.update(func(tx *bolt.Tx) error {
+	must(t, s.update(func(tx *txn) error {
 		accounts, logins := tx.Bucket(accountsBucket), tx.Bucket(accountNamesBucket)
 		asGuest := bytes.Replace(accounts.Get([]byte("ada")), []byte("login"), []byte("logim"), 1)
 		return errors.Join(accounts.Put([]byte("ada"), asGuest), logins.Put([]byte("astray"), []byte("bo")), logins.Put([]byte("lost"), []byte("none")))

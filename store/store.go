@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -45,8 +46,13 @@ type Store struct {
 	health   health
 	receipts waitingReceipts
 
-	saving sync.Mutex // held by Load and Save
-	moves  *moveIndex // nil until the first of them
+	log   Log      // nil in a lone server
+	roles sync.Map // a lock for each, held from a rehearsal until the log has applied it
+
+	saving    sync.Mutex // held while entities are loaded or written
+	moves     *moveIndex // nil until then
+	directory directory
+	changed   atomic.Pointer[chan struct{}]
 }
 
 // Open checks the database at path, upgrades it after a backup if it is from an
@@ -85,6 +91,7 @@ func open(path string) (*Store, error) {
 		options.InitialMmapSize = 1 << 30
 	}
 	s := &Store{}
+	s.changed.Store(new(make(chan struct{})))
 	options.OpenFile = func(name string, flag int, mode os.FileMode) (*os.File, error) {
 		file, err := os.OpenFile(name, flag, mode)
 		if s.file == nil { // a backup opens it again
@@ -97,7 +104,7 @@ func open(path string) (*Store, error) {
 	}
 	removeUnfinished(path + ".before-")
 	if pending > 0 {
-		if err := s.migrate(migrations.Apply); err != nil {
+		if err := s.migrate(s.commit, func(tx *txn) error { return migrations.Apply(tx.Tx) }); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -148,7 +155,7 @@ func (s *Store) Path() string { return s.db.Path() }
 
 // Size returns the bytes that the database uses, which may be fewer than its file has.
 func (s *Store) Size() (size int64) {
-	_ = s.view(func(tx *bolt.Tx) error { size = tx.Size(); return nil }) // 0 once closed
+	_ = s.view(func(tx *txn) error { size = tx.Size(); return nil }) // 0 once closed
 	return size
 }
 
@@ -159,4 +166,6 @@ func (s *Store) Close() error {
 }
 
 // view runs read on one consistent moment. Bytes from tx die when it returns.
-func (s *Store) view(read func(*bolt.Tx) error) error { return s.db.View(read) }
+func (s *Store) view(read func(*txn) error) error {
+	return s.db.View(func(tx *bolt.Tx) error { return read(&txn{Tx: tx}) })
+}

@@ -55,10 +55,10 @@ func filledFile(t testing.TB, n int, edit func(*bolt.Tx) error) []byte {
 	s := openNew(t)
 	must(t, s.Save(coins(1, n)))
 	if edit != nil {
-		must(t, s.update(edit))
+		must(t, s.db.Update(edit))
 	}
 	var size int64
-	must(t, s.view(func(tx *bolt.Tx) error { size = tx.Size(); return nil }))
+	must(t, s.view(func(tx *txn) error { size = tx.Size(); return nil }))
 	return fileBytes(t, s.Path())[:size]
 }
 
@@ -168,7 +168,7 @@ func TestConcurrentWritesShareACommit(t *testing.T) {
 	if !errors.Is(errs[100], ErrLoginTaken) {
 		t.Errorf("the duplicate got %v", errs[100])
 	}
-	must(t, s.view(func(tx *bolt.Tx) error {
+	must(t, s.view(func(tx *txn) error {
 		if commits := tx.ID() - first + 1; commits != 2 {
 			t.Errorf("%d commits, want 2", commits)
 		}

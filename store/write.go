@@ -8,11 +8,25 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// update runs write once, in a transaction of its own. If write fails, nothing
-// changes and its error is returned as it is. A failed commit wraps ErrWrite.
-func (s *Store) update(write func(*bolt.Tx) error) error {
+// update runs write once, in a transaction of its own on this file alone. If write fails,
+// nothing changes and its error is returned as it is. A failed commit wraps ErrWrite.
+func (s *Store) update(write func(*txn) error) error {
+	return s.commit(func(tx *txn) error {
+		if meta := tx.Bucket(metaBucket); s.log == nil && meta.Get(markKey) != nil {
+			if err := meta.Delete(markKey); err != nil {
+				return err
+			}
+		}
+		return write(tx)
+	})
+}
+
+// commit is update for a write after which the database is still a copy of its log's.
+func (s *Store) commit(write func(*txn) error) error {
 	var refused error
-	err := s.db.Update(func(tx *bolt.Tx) error {
+	tx := &txn{}
+	err := s.db.Update(func(raw *bolt.Tx) error {
+		tx.Tx = raw
 		refused = write(tx)
 		return refused
 	})
@@ -22,8 +36,12 @@ func (s *Store) update(write func(*bolt.Tx) error) error {
 	if err != nil {
 		err = fmt.Errorf("%w: %w", ErrWrite, err)
 		s.releaseUnused()
+		tx.onCommit = nil
 	}
 	s.noteWrite(err)
+	for _, f := range tx.onCommit {
+		f()
+	}
 	return err
 }
 
@@ -39,7 +57,7 @@ func (s *Store) releaseUnused() {
 
 // A plan reads and checks, and returns the writing that follows from it, which
 // may be nil. Its error refuses that plan alone.
-type plan func(*bolt.Tx) (write func() error, err error)
+type plan func(*txn) (write func() error, err error)
 
 type queuedWrite struct {
 	plan plan
@@ -54,7 +72,7 @@ type writeQueue struct {
 	running bool
 }
 
-// share runs p once, in a transaction that starts at once if none is running,
+// share runs one of the gateway's plans once, in a transaction that starts at once if none is running,
 // and that is otherwise shared with all who arrive meanwhile.
 func (s *Store) share(p plan) error {
 	w := queuedWrite{p, make(chan error, 1)}
@@ -83,7 +101,7 @@ func (s *Store) drain() {
 
 func (s *Store) commitBatch(batch []queuedWrite) {
 	refusals := make([]error, len(batch))
-	err := s.update(func(tx *bolt.Tx) error {
+	err := s.write(GatewayRole, func(tx *txn) error {
 		wrote := false
 		for i, w := range batch {
 			var write func() error

@@ -51,6 +51,8 @@ type appointment struct {
 	From     ID     `json:"from,omitempty"`
 	To       ID     `json:"to,omitempty"`
 	Returned string `json:"returned,omitempty"` // why a post is on its way back
+	Realm    bool   `json:"realm,omitempty"`    // it is for the realm's entity, and not To
+	Lost     bool   `json:"lost,omitempty"`     // no shard has its recipient
 
 	Value json.RawMessage `json:"value,omitempty"`
 }

@@ -24,6 +24,9 @@ type area struct {
 	sweep   int32 // the furthest that an entity came at once,
 	sweptAt int64 // in this tick
 
+	foreign string    // the shard that has it, unless this one does
+	ticket  *Instance // nil unless it stands for an instance there
+
 	instance bool
 	room     *room     // nil unless it is in an instance
 	guests   []*Entity // all that are in an instance, and do not rest
@@ -47,12 +50,13 @@ type atlas struct {
 
 	unknown *instance // stands in for one whose record has not been loaded
 	unpack  func(*area)
+	foreign func(mapName string) string
 }
 
-func newAtlas(unpack func(*area)) atlas {
+func newAtlas(unpack func(*area), foreign func(string) string) atlas {
 	return atlas{
 		byName: map[string]*area{}, byID: map[uint32]*area{}, instances: map[uint32]*area{},
-		unknown: &instance{saved: true}, unpack: unpack,
+		unknown: &instance{saved: true}, unpack: unpack, foreign: foreign,
 	}
 }
 
@@ -66,7 +70,7 @@ func (at *atlas) named(name string) *area {
 	if isRoomName(name) {
 		a.instance, a.room = true, &room{of: at.unknown, packed: true}
 	} else {
-		a.spawned, at.maps = map[string]ID{}, append(at.maps, a)
+		a.spawned, a.foreign, at.maps = map[string]ID{}, at.foreign(name), append(at.maps, a)
 	}
 	at.add(a)
 	return a
@@ -117,7 +121,7 @@ func (at *atlas) published(name string) *area {
 
 // template returns the terrain of a published map that is no instance, or nil.
 func (at *atlas) template(name string) *terrain {
-	if a := at.byName[name]; a != nil && !a.instance {
+	if a := at.byName[name]; a != nil && !a.instance && a.ticket == nil {
 		return a.terrain
 	}
 	return nil

@@ -49,6 +49,8 @@ func (e *Entity) present() bool {
 // Teleport puts the entity at a place, at rest. A character whose body would be
 // in a wall goes to the nearest free tile. Other entities can be put nowhere,
 // with the zero Place.
+//
+// To another shard's map, it goes with its bag and its cargo once the hook has ended.
 func (e *Entity) Teleport(to Place) error {
 	a, err := e.w.destination(to)
 	if err != nil {
@@ -85,7 +87,7 @@ func (e *Entity) place(a *area, at move.Vec) {
 func (e *Entity) putAt(a *area, at move.Vec) {
 	s := e.edit()
 	e.w.unpackRoom(a)
-	if a != nil && a.terrain != nil && e.account != "" && !e.isCarried() {
+	if a != nil && a.terrain != nil && !a.isForeign() && e.account != "" && !e.isCarried() {
 		at = a.freePlaceIn(e.wallsOn(a), &s.body, at)
 	}
 	switch {

@@ -117,6 +117,7 @@ func (tx *Tx) Ray(from Place, to Point, classes ...string) (hit Hit, blocked boo
 	if a == nil {
 		return Hit{At: from.Point}, true
 	}
+	a.mustBeHere()
 	stops := a.rayStops(classes)
 	at, blocked := move.Ray(a.walls(), from.Vec(), to.Vec(), ^stops)
 	hit.At = at.Point()

@@ -174,8 +174,11 @@ func (e *Entity) Home() (Place, bool) {
 }
 
 // Owner returns the character that is sent the entity's Owner components, or
-// nil. A character owns itself.
-func (e *Entity) Owner() *Entity { return e.w.entity(e.ownerID()) }
+// nil. A character owns itself. It fails for one in another shard.
+func (e *Entity) Owner() *Entity { return e.w.reach(e.ownerID()) }
+
+// OwnerID returns the id of its Owner, in any shard, or 0.
+func (e *Entity) OwnerID() ID { return e.ownerID() }
 
 func (e *Entity) ownerID() ID {
 	switch {
@@ -270,6 +273,7 @@ func (w *World) settle(e *Entity, before *state) {
 	}
 	w.agenda.follow(e.id, before.liveComponents(), e.liveComponents())
 	e.usedAt = w.tick
+	w.checkBelonging(e)
 	w.markChanged(e)
 	if e.exists != before.exists || e.area != before.area || e.back != before.back || e.owner != before.owner ||
 		limits != oldLimits || !sameComponents(e.components, before.components) {

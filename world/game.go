@@ -14,8 +14,8 @@ const PlayerKind = "player"
 // Game is a game's components, hooks and message handlers. The zero Game has
 // none. Fill it in before the server starts; mistakes in doing so panic.
 //
-// Hooks run one at a time, in the order in which they were added. One that
-// returns an error or panics is undone and logged.
+// A shard's hooks run one at a time, in the order in which they were added. One
+// that returns an error or panics is undone and logged.
 type Game struct {
 	components map[string]AnyComponent
 	handlers   map[string]func(tx *Tx, from *Entity, json []byte) error
@@ -24,10 +24,10 @@ type Game struct {
 
 	appointments, returns map[string]appointmentHook // by component
 
-	onStart           []func(*Tx) error
-	onMapLoad         []func(*Tx, string) error
-	onCreate          []func(*Tx, *Entity, json.RawMessage) error
-	onDelete, onAdmit []func(*Tx, *Entity) error
+	onStart               []func(*Tx) error
+	onMapLoad, onInstance []func(*Tx, string) error
+	onCreate              []func(*Tx, *Entity, json.RawMessage) error
+	onDelete, onAdmit     []func(*Tx, *Entity) error
 
 	onJoin, onLeave          []func(*Tx, *Entity) error
 	onTick                   []func(*Tx) error
@@ -44,7 +44,7 @@ func (g *Game) OnJoin(hook func(tx *Tx, player *Entity) error) { g.onJoin = appe
 // OnLeave adds a hook for a player who is about to go offline. A crash skips it.
 func (g *Game) OnLeave(hook func(tx *Tx, player *Entity) error) { g.onLeave = append(g.onLeave, hook) }
 
-// OnTick adds a hook for every tick, 20 times a second.
+// OnTick adds a hook for every tick of every shard, 20 times a second.
 func (g *Game) OnTick(hook func(tx *Tx) error) { g.onTick = append(g.onTick, hook) }
 
 // OnEnterArea adds a hook for a player whose centre has come inside a map

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"unicode/utf8"
-
-	"github.com/everacre/everacre/world/feed"
 )
 
 // groups finds entities by the groups that their ties name. A group is only a name:
@@ -137,15 +135,3 @@ func (e *Entity) Groups() []string { return slices.Clone(e.currentTies().Groups)
 
 // Members returns a group's characters, online or not, oldest first.
 func (tx *Tx) Members(group string) []*Entity { return tx.w.entities(tx.w.groups.members[group]) }
-
-// SendToGroup sends the message to those of a group's members who are online when
-// the hook ends. It is encoded once, however many they are.
-func (m Message[T]) SendToGroup(tx *Tx, group string, message T) {
-	must(checkGroupName(group))
-	w, encoded := tx.w, m.encode(0, message)
-	w.later(func() {
-		if to := w.groups.online[group]; len(to) > 0 {
-			w.news.out.Multicasts = append(w.news.out.Multicasts, feed.Multicast{To: feedIDs(to), Message: encoded})
-		}
-	})
-}

@@ -21,7 +21,11 @@ func (tx *Tx) OpenInstance(mapName string) (string, error) {
 	}
 	// The time keeps a name that a game has saved from meaning another instance after
 	// a restart.
-	name := fmt.Sprintf("_%d.%d/%s", tx.Now().UnixMilli()/move.TickMillis, w.atlas.lastID+1, source.data.Name)
+	number := ID(w.atlas.lastID + 1)
+	if w.isSharded() {
+		number = w.takeID() // which tells its shard
+	}
+	name := fmt.Sprintf("_%d.%d/%s", tx.Now().UnixMilli()/move.TickMillis, number, source.data.Name)
 	in := &instance{}
 	if source.generated() {
 		in.width, in.height = source.room.of.width, source.room.of.height

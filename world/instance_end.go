@@ -12,6 +12,7 @@ import (
 func (tx *Tx) CloseInstance(name string) {
 	switch in := tx.w.atlas.instanceAt(name); {
 	case in == nil:
+		tx.w.endByLetter(name, false)
 	case in.saved:
 		for _, e := range in.players() {
 			e.place(tx.w.exitOf(in))
@@ -40,6 +41,7 @@ func (tx *Tx) DeleteInstance(name string) {
 	w := tx.w
 	in := w.atlas.instanceAt(name)
 	if in == nil {
+		w.endByLetter(name, true)
 		return
 	}
 	tx.editInstance(in)

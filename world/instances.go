@@ -159,12 +159,19 @@ func (is *instances) oldestFirst() []*instance {
 // One that exists gains any Maps that it lacks, and takes an Exit or Linger that is
 // given. It keeps its size.
 //
+// One with a key lives in its map's shard. In another, the name is good only in this
+// tick, for Teleport, Spawn, Start, CloseInstance and DeleteInstance, and the instance
+// opens when something arrives in it.
+//
 // It returns ErrNoMap for a map that is not published, and panics past a limit.
 func (tx *Tx) Instance(spec Instance) (string, error) {
 	must(spec.check())
 	w := tx.w
 	if w.atlas.template(spec.Map) == nil {
 		return "", fmt.Errorf("%w: %q", ErrNoMap, spec.Map)
+	}
+	if shard := w.foreignShard(spec.Map); shard != "" && spec.Key != "" {
+		return w.ticketFor(spec, shard), nil
 	}
 	in := w.instances.byKey[instanceKey{spec.Map, spec.Key}]
 	switch {
@@ -173,8 +180,7 @@ func (tx *Tx) Instance(spec Instance) (string, error) {
 	case in == nil && len(w.instances.byID) >= maxInstances:
 		panic(fmt.Errorf("the realm has %d instances already; delete some", maxInstances))
 	case in == nil:
-		in = &instance{id: w.directory.nextID, key: spec.Key, saved: spec.Saved, width: int32(spec.Width), height: int32(spec.Height)}
-		w.directory.nextID++
+		in = &instance{id: w.takeID(), key: spec.Key, saved: spec.Saved, width: int32(spec.Width), height: int32(spec.Height)}
 	}
 	if err := tx.attempt(func() error { return tx.openAs(in, spec) }); err != nil {
 		return "", err
@@ -228,7 +234,21 @@ func (tx *Tx) openAs(in *instance, spec Instance) error {
 	}
 	in.stale = in.stale || !in.open && had > 0
 	in.open, in.closeAt = true, max(in.closeAt, w.tick+max(instanceWait, in.lingerTicks()))
-	return tx.spawnIn(in.rooms[had:])
+	if err := tx.spawnIn(in.rooms[had:]); err != nil || had > 0 {
+		return err
+	}
+	for _, hook := range w.game.onInstance {
+		if err := hook(tx, in.name()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// OnInstance adds a hook for each instance that Tx.Instance makes, to fill it. It runs in
+// the instance's shard, after its objects have spawned. If it fails, there is no instance.
+func (g *Game) OnInstance(hook func(tx *Tx, name string) error) {
+	g.onInstance = append(g.onInstance, hook)
 }
 
 func (in *instance) lingerTicks() int64 {
@@ -236,8 +256,9 @@ func (in *instance) lingerTicks() int64 {
 }
 
 // FindInstance returns the name of the instance with a map and a key, if there is
-// one. It does not open it.
+// one. It does not open it, and fails for another shard's map.
 func (tx *Tx) FindInstance(mapName, key string) (string, bool) {
+	tx.w.atlas.byName[mapName].mustBeHere()
 	if in := tx.w.instances.byKey[instanceKey{mapName, key}]; in != nil {
 		return in.name(), true
 	}

@@ -47,6 +47,7 @@ func (j *joiner) add(g *Game) {
 		merged(j, g, "handle the return of", a.returns, g.returns),
 		slices.Concat(a.onStart, g.onStart),
 		slices.Concat(a.onMapLoad, g.onMapLoad),
+		slices.Concat(a.onInstance, g.onInstance),
 		slices.Concat(a.onCreate, g.onCreate),
 		slices.Concat(a.onDelete, g.onDelete),
 		slices.Concat(a.onAdmit, g.onAdmit),

@@ -59,6 +59,9 @@ func (w *World) Load(r Record) {
 	if r.Map != "" {
 		w.lodge(&r)
 	}
+	if w.isSharded() && r.Map != "" && w.atlas.named(r.Map).isForeign() {
+		w.checkBelonging(w.entity(r.ID)) // it was saved in an instance that has ended with its server
+	}
 }
 
 // lodge notes where a loaded entity rests.
@@ -96,6 +99,7 @@ func (w *World) loadSpawned(e *Entity) {
 	w.directory.remember(e)
 	w.reindex(e)
 	e.assumeTold()
+	w.checkBelonging(e)
 	if e.exists && e.origin != nil && isSecretName(e.name) {
 		w.followSecrecy(e, true) // an older save does not say so, and its map may be withdrawn
 	}
@@ -139,8 +143,8 @@ func (l *ledger) countWhole() (n int) {
 	return n
 }
 
-// SaveWanted reports whether a hook waits for the next save.
-func (w *World) SaveWanted() bool { return len(w.ledger.afterSave) > 0 }
+// SaveWanted reports whether a hook or a letter waits for the next save.
+func (w *World) SaveWanted() bool { return len(w.ledger.afterSave)+len(w.border.outbox) > 0 }
 
 // Changes returns all that changed since the last call, which shares nothing
 // that the world writes to. Call Saved once it is on disk, before calling again.
@@ -171,6 +175,7 @@ func (w *World) Changes() Changes {
 	w.agenda.noteCheckpoint()
 	w.collectEdits(&c)
 	w.instances.addChanges(&c)
+	w.border.addChanges(&c, &w.options)
 	c.Clock, w.clock.unsaved = w.clock.unsaved, 0
 	w.ledger.afterThisSave, w.ledger.afterSave = append(w.ledger.afterThisSave, w.ledger.afterSave...), emptied(w.ledger.afterSave)
 	return c
@@ -178,6 +183,7 @@ func (w *World) Changes() Changes {
 
 // Saved runs the hooks that waited for the last Changes to be on disk.
 func (w *World) Saved() {
+	w.border.saved()
 	for _, hook := range w.ledger.afterThisSave {
 		w.hook("AfterSave", hook)
 	}

@@ -17,12 +17,12 @@ type lifecycle struct {
 	deleting []ID // characters whose OnDelete hooks are running
 }
 
-// OnStart adds a hook for each start of the realm. It runs once the maps are
-// loaded, before any player joins or timer fires.
+// OnStart adds a hook for each start of the realm. It runs in the main shard once the
+// maps are loaded, before any player joins or timer fires.
 func (g *Game) OnStart(hook func(tx *Tx) error) { g.onStart = append(g.onStart, hook) }
 
 // OnMapLoad adds a hook for each map after OnStart, and for each map that is
-// published or changed later. Its objects have spawned by then.
+// published or changed later. It runs in the map's shard, and its objects have spawned by then.
 func (g *Game) OnMapLoad(hook func(tx *Tx, mapName string) error) {
 	g.onMapLoad = append(g.onMapLoad, hook)
 }
@@ -56,8 +56,12 @@ func (g *Game) OnAdmit(hook func(tx *Tx, character *Entity) error) {
 }
 
 // Realm returns the realm's own entity, for components and timers that belong to
-// no other. It is nowhere, and is made at the first call.
+// no other. It is nowhere, and is made at the first call. Outside the main shard it
+// fails: use a post's SendToRealm.
 func (tx *Tx) Realm() *Entity {
+	if tx.Shard() != MainShard {
+		panic(fmt.Errorf("the realm's entity cannot be reached here: %w, %q; send it a post with SendToRealm", ErrElsewhere, MainShard))
+	}
 	life := &tx.w.lifecycle
 	if e := tx.w.entity(life.realm); e != nil {
 		return e
@@ -78,16 +82,19 @@ func (w *World) Start() {
 	}
 	w.lifecycle.started = true
 	w.warnOfUnhandled()
-	for _, hook := range w.game.onStart {
-		w.hook("start", hook)
+	if w.border.shard == MainShard {
+		for _, hook := range w.game.onStart {
+			w.hook("start", hook)
+		}
 	}
+	w.sendAbroad()
 	for _, name := range w.tx.Maps() {
 		w.announceMap(name)
 	}
 }
 
 func (w *World) announceMap(name string) {
-	if w.lifecycle.started {
+	if w.lifecycle.started && w.foreignShard(name) == "" {
 		for _, hook := range w.game.onMapLoad {
 			_ = w.hookOf("loading the map ", name, func(tx *Tx) error { return hook(tx, name) })
 		}

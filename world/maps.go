@@ -19,7 +19,9 @@ func (w *World) SetMap(data *MapData) {
 		w.followTemplate(a, t)
 	}
 	for _, a := range append(copies, source) {
-		w.spawnObjects(a)
+		if !a.isForeign() {
+			w.spawnObjects(a)
+		}
 	}
 	w.rescuePlayers(data.Name)
 	w.announceMap(data.Name)

@@ -100,14 +100,15 @@ type delivery struct {
 
 // Deliver queues a player's message for the next tick.
 func (w *World) Deliver(from ID, m feed.Message) {
-	if e := w.online(from); e != nil {
+	if e := w.online(from); e != nil && !e.player.awaited {
 		w.players.inbox = append(w.players.inbox, delivery{e, m})
 	}
 }
 
 func (w *World) deliver() {
 	for _, d := range w.players.inbox {
-		if d.from.present() {
+		if d.from.present() && !d.from.player.crossed {
+			d.from.player.handled++
 			w.handle(d.from, d.message)
 		}
 	}

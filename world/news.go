@@ -184,6 +184,10 @@ func (w *World) tellOwner(id ID, owned feed.Owned) {
 
 func (w *World) publishNotice(e *Entity) {
 	p := e.player
+	if p.awaited {
+		p.hold()
+		return
+	}
 	n := p.notice
 	n.Player, n.Sight = uint64(e.id), p.view.sight
 	if p.isNew {

@@ -52,6 +52,13 @@ type player struct {
 	isNew     bool
 
 	isOutdated bool // it is in players.outdated
+
+	handled   uint64 // counts its session's messages
+	crossed   bool   // it is to be played elsewhere
+	awaited   bool   // it has arrived, and its client has yet to follow
+	held      []feed.Message
+	heard     serials // when it arrived,
+	arrivedAt int64   // at this tick
 }
 
 // claim is where a client says that it is at a tick.
@@ -69,7 +76,14 @@ func (w *World) Join(id ID) error { return w.JoinWith(id, ^feed.Features(0)) }
 func (w *World) JoinWith(id ID, features feed.Features) error {
 	w.Start()
 	e := w.entity(id)
-	switch {
+	w.holdBorder()
+	defer w.releaseBorder()
+	switch _, abroad := w.abroad(id); {
+	case e == nil && abroad:
+		return ErrElsewhere
+	case w.Awaits(id):
+		w.resume(e, features)
+		return nil
 	case e == nil || e.account == "" || e.player != nil:
 		return errors.New("there is no such offline character")
 	case e.area.terrain == nil && w.atlas.start() == nil:
@@ -78,16 +92,8 @@ func (w *World) JoinWith(id ID, features feed.Features) error {
 	if err := w.admit(e); err != nil {
 		return err
 	}
-	w.players.add(e, &player{isNew: true, features: features, pose: move.Pose{Facing: e.pose.Facing}})
-	e.body.WholeCells = !features.Has(feed.Collision)
-	w.retie(e)
-	w.hook("placing a player", func(*Tx) error {
-		e.SetPose(e.player.pose) // a lost session may have left it running
-		e.checkBerth()
-		e.rescue()
-		e.place(e.area, e.body.Position)
-		return nil
-	})
+	w.seat(e, &player{features: features})
+	w.placePlayer(e)
 	for _, hook := range w.game.onJoin {
 		if e.exists {
 			w.hook("join", func(tx *Tx) error { return hook(tx, e) })
@@ -96,12 +102,32 @@ func (w *World) JoinWith(id ID, features feed.Features) error {
 	return nil
 }
 
+func (w *World) seat(e *Entity, p *player) {
+	p.isNew, p.pose = true, move.Pose{Facing: e.pose.Facing}
+	w.players.add(e, p)
+	e.body.WholeCells = !p.features.Has(feed.Collision)
+	w.retie(e)
+	w.noteOnline(e.id, true)
+}
+
+func (w *World) placePlayer(e *Entity) {
+	w.hook("placing a player", func(*Tx) error {
+		e.SetPose(e.player.pose) // a lost session may have left it running
+		e.checkBerth()
+		e.rescue()
+		e.place(e.area, e.body.Position)
+		return nil
+	})
+}
+
 // Leave runs the game's leave hooks, and takes a character offline.
 func (w *World) Leave(id ID) {
 	e := w.online(id)
-	if e == nil {
+	if e == nil || e.player.crossed {
 		return
 	}
+	w.holdBorder()
+	defer w.releaseBorder()
 	w.crossAreas(e, nil, Point{})
 	for _, hook := range w.game.onLeave {
 		if e.exists {
@@ -118,6 +144,9 @@ func (w *World) Leave(id ID) {
 }
 
 func (w *World) unseat(e *Entity) {
+	if !e.player.crossed {
+		w.noteOnline(e.id, false)
+	}
 	w.listen(&e.player.view, nil, feed.View{})
 	w.players.drop(e)
 	w.refileBlocker(e)
@@ -130,7 +159,7 @@ func (w *World) unseat(e *Entity) {
 // server's clock. It returns the acknowledgement to send back.
 func (w *World) Input(now int64, id ID, in *feed.Input) (epoch uint32, complete int64) {
 	e := w.online(id)
-	if e == nil {
+	if e == nil || e.player.awaited {
 		return 0, 0
 	}
 	p := e.player

@@ -21,7 +21,8 @@ const errNoRecipient = Refusal("there is no such recipient")
 // handler runs exactly once, in a later tick, whether or not either is online.
 //
 // A sender's posts arrive in order. One whose handler fails or is missing waits,
-// and holds back only the later ones of its name to its recipient.
+// and holds back only the later ones of its name to its recipient. Only while either
+// end changes shards may a post pass another.
 type Post[T any] struct{ component string }
 
 // NewPost describes a post. Its name, of up to 48 bytes, is how it is saved.
@@ -57,16 +58,24 @@ func (p Post[T]) HandleReturn(g *Game, hook func(tx *Tx, sender *Entity, value T
 // Send posts a value to the entity with an id. It panics if the game has no handler
 // for it, the value is over 60 KiB as JSON, or 1,000,000 posts are waiting already.
 func (p Post[T]) Send(from *Entity, to ID, value T) {
+	p.send(from, appointment{To: to}, value)
+}
+
+// SendToRealm is Send to the entity that Tx.Realm gives in the main shard.
+func (p Post[T]) SendToRealm(from *Entity, value T) { p.send(from, appointment{Realm: true}, value) }
+
+func (p Post[T]) send(from *Entity, a appointment, value T) {
 	w := from.w
 	if w.agenda.postsWaiting >= maxPosts {
 		panic(fmt.Errorf("%d posts are waiting already", maxPosts))
 	}
-	w.current().post(p.component, appointment{From: from.id, To: to, Value: w.valueFor(p.component, value)})
+	a.From, a.Value = from.id, w.valueFor(p.component, value)
+	w.current().post(p.component, a)
 }
 
 // SendToName is Send to the character with a name.
 func (p Post[T]) SendToName(from *Entity, name string, value T) {
-	p.Send(from, from.w.directory.names[from.w.options.NameKey(name)], value)
+	p.Send(from, from.w.idOfName(name), value)
 }
 
 func (tx *Tx) post(component string, a appointment) {
@@ -79,6 +88,9 @@ func (tx *Tx) post(component string, a appointment) {
 // deliverPost takes a post out of its envelope and runs its handler in one hook, so
 // that both are saved or neither.
 func (w *World) deliverPost(component string, envelope *Entity) error {
+	if w.forwardPost(component, envelope) {
+		return nil
+	}
 	err := w.hookOf("", component, func(tx *Tx) error {
 		a := envelope.takePost(component)
 		hook := w.game.appointments[component]
@@ -86,6 +98,9 @@ func (w *World) deliverPost(component string, envelope *Entity) error {
 			hook = w.game.returns[component]
 		}
 		to := w.entity(a.To)
+		if a.Realm && tx.Shard() == MainShard {
+			to = tx.Realm()
+		}
 		if to == nil || to.kind == postKind || hook == nil {
 			return errNoRecipient
 		}
@@ -102,6 +117,23 @@ func (w *World) deliverPost(component string, envelope *Entity) error {
 		}
 		return nil
 	})
+}
+
+// forwardPost sends an envelope on if its recipient may be in another shard, and reports
+// whether it did.
+func (w *World) forwardPost(component string, envelope *Entity) bool {
+	if !w.isSharded() || envelope.kind != postKind {
+		return false
+	}
+	a, _ := readAppointment(jsonOf(envelope.components, component))
+	l := Letter{For: a.To}
+	if a.Realm && w.border.shard != MainShard {
+		l.To = MainShard
+	} else if a.To == 0 || a.Lost || w.Holds(a.To) {
+		return false
+	}
+	must(w.Run(func(*Tx) error { w.dispatch(l, envelope); return nil }))
+	return true
 }
 
 func (e *Entity) takePost(component string) appointment {

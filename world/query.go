@@ -10,12 +10,13 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
-// Entity returns the entity with an id, or nil. It finds offline characters too.
-func (tx *Tx) Entity(id ID) *Entity { return tx.w.entity(id) }
+// Entity returns the entity with an id, or nil. It finds offline characters too, and
+// fails for a character in another shard, as Character and Characters do.
+func (tx *Tx) Entity(id ID) *Entity { return tx.w.reach(id) }
 
 // Character returns the character with a name, online or not, or nil.
 func (tx *Tx) Character(name string) *Entity {
-	return tx.w.entity(tx.w.directory.names[tx.w.options.NameKey(name)])
+	return tx.w.reach(tx.w.idOfName(name))
 }
 
 // SearchNames returns the ids of the characters whose names hold some text, online
@@ -32,11 +33,14 @@ func (tx *Tx) SearchNames(text string) (found []ID) {
 }
 
 // Characters returns an account's characters, oldest first.
-func (tx *Tx) Characters(account string) []*Entity {
-	return tx.w.entities(tx.w.directory.accounts[account])
+func (tx *Tx) Characters(account string) (found []*Entity) {
+	for _, id := range tx.w.idsOfAccount(account) {
+		found = append(found, tx.w.reach(id))
+	}
+	return found
 }
 
-// Players returns the characters that are online.
+// Players returns the characters that are online in this shard.
 func (tx *Tx) Players() []*Entity {
 	return keep(slices.Clone(tx.w.players.list), func(e *Entity) bool { return e.exists })
 }
@@ -129,5 +133,6 @@ func (tx *Tx) Objects(mapName string) []patch.Entity {
 // ordinary body.
 func (tx *Tx) Solid(at Place) bool {
 	a := tx.w.atlas.published(at.Map)
+	a.mustBeHere()
 	return a == nil || solidAt(a.walls(), at.Vec())
 }

@@ -116,4 +116,19 @@ type Changes struct {
 
 	// Renaming is the number of the last one that the entities have followed, or 0.
 	Renaming uint64
+
+	// Shard and Division are Options.Shard and Sharding.Number. Serial tells the
+	// changes from those before, so that writing them again does nothing.
+	Shard            string
+	Division, Serial uint64
+
+	// Letters are for other shards, and their Records are among the Deleted. Heard is the
+	// number of the last letter opened, or 0 if none was since the Changes before.
+	Letters []Letter
+	Heard   uint64
+
+	// With a Directory, Online says who has come or gone. Before the First changes of a
+	// world, nobody in its shard was online.
+	Online map[ID]bool
+	First  bool
 }

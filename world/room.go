@@ -45,8 +45,10 @@ type removal struct {
 
 func removalOf(r *Record) removal { return removal{r.ID, string(r.AppendFields(nil))} }
 
-// temporary reports whether an area is in an instance that is not saved.
-func (a *area) temporary() bool { return a != nil && a.instance && !a.room.of.saved }
+// temporary reports whether an area is in an instance that is not saved, or is a ticket.
+func (a *area) temporary() bool {
+	return a != nil && (a.instance && !a.room.of.saved || a.ticket != nil)
+}
 
 func (a *area) packed() bool { return a != nil && a.instance && a.room.packed }
 

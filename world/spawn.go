@@ -49,6 +49,7 @@ func (tx *Tx) Listen(at Place, b Behavior) (*Entity, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.mustBeHere()
 	return tx.bear(&Entity{kind: "listener", behavior: &b, transient: true, listener: true}, a, at.Vec())
 }
 
@@ -63,6 +64,9 @@ func (tx *Tx) createCharacter(account, name string) (*Entity, error) {
 	if account == "" {
 		return nil, errors.New("a character needs an account")
 	}
+	if tx.Shard() != MainShard {
+		return nil, fmt.Errorf("the list of names cannot be changed here: %w, %q", ErrElsewhere, MainShard)
+	}
 	if name != "" {
 		var err error
 		if name, err = tx.w.options.CleanName(name); err != nil {
@@ -70,11 +74,11 @@ func (tx *Tx) createCharacter(account, name string) (*Entity, error) {
 		}
 	}
 	for n := tx.w.directory.nextID; name == ""; n++ {
-		if guest := fmt.Sprint("Guest ", n); tx.Character(guest) == nil {
+		if guest := fmt.Sprint("Guest ", n); tx.w.idOfName(guest) == 0 {
 			name = guest
 		}
 	}
-	if tx.Character(name) != nil {
+	if tx.w.idOfName(name) != 0 {
 		return nil, ErrNameTaken
 	}
 	a := tx.w.atlas.start()
@@ -95,8 +99,7 @@ func cleanName(name string) (string, error) {
 // bear brings a new entity into the world.
 func (tx *Tx) bear(e *Entity, a *area, at move.Vec) (*Entity, error) {
 	w := tx.w
-	e.w, e.id = w, w.directory.nextID
-	w.directory.nextID++
+	e.w, e.id = w, w.takeID()
 	if e.behavior == nil {
 		e.behavior = w.game.behaviors[e.kind]
 	}

@@ -204,6 +204,7 @@ func (tx *Tx) tiled(mapName string) (*area, *tiling) {
 	if a == nil {
 		panic(fmt.Errorf("%w: %w", ErrNoMap, EditError(fmt.Sprintf("%.200q", mapName))))
 	}
+	a.mustBeHere()
 	return a, tx.w.tilingOf(a.terrain)
 }
 

@@ -160,6 +160,8 @@ func (w *World) crossAreas(e *Entity, a *area, at Point) {
 		return
 	}
 	p.inside, p.insideArea = slices.Clone(now), areaID(a)
+	w.holdBorder()
+	defer w.releaseBorder()
 	run := func(name string, hooks []func(*Tx, *Entity, patch.Entity) error, these, others []*trigger) {
 		for _, t := range these {
 			if sameMap && slices.ContainsFunc(others, func(o *trigger) bool { return o.shape.ID == t.shape.ID }) {

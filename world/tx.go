@@ -36,7 +36,13 @@ type edit struct {
 
 // Run calls f as a hook, between two ticks. If f fails or panics, its changes
 // and messages are undone and Run returns the cause.
-func (w *World) Run(f func(*Tx) error) (err error) {
+func (w *World) Run(f func(*Tx) error) error {
+	err := w.transact(f)
+	w.sendAbroad()
+	return err
+}
+
+func (w *World) transact(f func(*Tx) error) (err error) {
 	tx := &w.tx
 	if tx.open {
 		panic("world: Run was called inside a hook; use the hook's Tx")

@@ -12,6 +12,7 @@
 package world
 
 import (
+	"cmp"
 	"log/slog"
 	"math/rand/v2"
 
@@ -53,9 +54,15 @@ type Options struct {
 	// Watch, if not nil, is called before each of the game's hooks with its name
 	// in two parts, such as "message " and "trade", and after it with neither.
 	Watch func(hook, subject string)
+
+	// Shard names the part of a realm that the world is, MainShard by default. With
+	// several, it needs a Directory.
+	Shard     string
+	Sharding  Sharding
+	Directory Directory
 }
 
-// World is a realm's state. One goroutine may use it at a time. Its methods are
+// World is the state of a realm, or of one of its shards. One goroutine may use it at a time. Its methods are
 // the server's; a game calls them only in tests.
 type World struct {
 	game    *Game
@@ -86,6 +93,7 @@ type World struct {
 	sightings sightings
 	news      news
 	ledger    ledger
+	border    border
 }
 
 // New returns an empty world that plays a game, which may be nil. The game must
@@ -112,7 +120,8 @@ func New(game *Game, options Options) *World {
 		groups: newGroups(), sightings: sightings{},
 		movers: movers{floor: options.Tick - feed.Window},
 	}
-	w.tx.w, w.atlas = w, newAtlas(w.unpackRoom)
+	w.border = border{shard: cmp.Or(options.Shard, MainShard), departed: map[ID]departure{}, channel: channel{heard: serials{}}}
+	w.tx.w, w.atlas = w, newAtlas(w.unpackRoom, w.foreignShard)
 	w.followGameIndexes()
 	return w
 }
@@ -140,4 +149,5 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	w.publishEdits()
 	w.publish(publish)
 	w.restSome()
+	w.endTickAtBorder()
 }

@@ -12,11 +12,13 @@ type Features uint16
 const (
 	Collision Features = 1 << iota // classes, quarters of cells, and entities that block
 	Edits                          // zones as played
+	Crossing                       // following its character to another shard or node
 )
 
 var featuresByName = map[string]Features{
 	"collision": Collision,
 	"edits":     Edits,
+	"crossing":  Crossing,
 }
 
 // FeatureNames returns the names of all features, in order.

@@ -115,4 +115,9 @@ type Notice struct {
 	Messages   []Message
 	Kicked     bool
 	KickReason string
+
+	// Crossed says that the player must now be played elsewhere. Handled counts the
+	// messages of its session that the game has had.
+	Crossed bool
+	Handled uint64
 }
