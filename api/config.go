@@ -86,6 +86,10 @@ type Config struct {
 	// "custom". The text of its error is shown to the player.
 	Login func(ctx context.Context, credentials json.RawMessage) (Identity, error)
 
+	// Cluster makes the server one node of a realm. Dir then has no default: a node
+	// without one takes its content from the others.
+	Cluster Cluster
+
 	// Log defaults to slog.Default().
 	Log *slog.Logger
 }
@@ -100,7 +104,11 @@ var realmName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ._'-]{0,63}$`)
 
 // settle fills in the defaults, and checks what it can without touching anything.
 func (c *Config) settle() (err error) {
-	c.Dir = filepath.Clean(cmp.Or(c.Dir, "my-world"))
+	if c.Dir != "" || c.Cluster == nil {
+		c.Dir = filepath.Clean(cmp.Or(c.Dir, "my-world"))
+	} else if c.DB == "" {
+		return errors.New("a node with no folder needs a file of its own; name one with --db")
+	}
 	c.HTTP, c.UDP = cmp.Or(c.HTTP, "127.0.0.1:8080"), cmp.Or(c.UDP, "127.0.0.1:7777")
 	c.Realm, c.Log = cmp.Or(c.Realm, "main"), cmp.Or(c.Log, slog.Default())
 	if c.DB == "" {

@@ -18,6 +18,8 @@ func (s *Server) prepareFolder() error {
 	c := &s.config
 	info, err := os.Stat(c.Dir)
 	switch {
+	case c.Dir == "":
+		return nil
 	case err == nil && info.IsDir():
 		return nil
 	case err == nil:
@@ -50,7 +52,7 @@ func (s *Server) prepareFolder() error {
 func (s *Server) refuseStrangeFolder() error {
 	c := &s.config
 	maps, err := s.store.Maps()
-	if err != nil {
+	if err != nil || c.Dir == "" {
 		return err
 	}
 	names, err := content.Names(c.Dir)

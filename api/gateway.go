@@ -11,6 +11,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/store"
 )
 
 // openGateway starts the gateway in this process, unless it is in another.
@@ -24,6 +25,9 @@ func (s *Server) openGateway() (err error) {
 		Store: s.store, Log: c.Log, Secret: c.RealmSecret,
 		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, GuestLife: c.GuestLife,
 	}
+	if s.node != nil {
+		options.Standby = func() bool { return !s.node.Holds(store.GatewayRole) }
+	}
 	if c.Login != nil {
 		options.Login = func(ctx context.Context, credentials json.RawMessage) (id, name string, err error) {
 			identity, err := c.Login(ctx, credentials)
@@ -36,7 +40,9 @@ func (s *Server) openGateway() (err error) {
 	if s.gateway, err = gateway.New(options); err != nil {
 		return err
 	}
-	s.loops = append(s.loops, s.gateway.Run)
+	if s.node == nil {
+		s.loops = append(s.loops, s.gateway.Run)
+	}
 	s.rest.MountGateway(s.gateway)
 	if s.realm == nil {
 		s.rest.MountBans(s.gateway) // a realm mounts its own, which also expel the player
@@ -53,7 +59,7 @@ func (s *Server) joinGateway() (err error) {
 	}
 	if c.Gateway != "" {
 		options.Link = &gateway.Remote{URL: c.Gateway, Secret: c.RealmSecret}
-		options.URL = cmp.Or(c.PublicURL, s.urlOf(s.listener.Addr()))
+		options.URL = cmp.Or(c.PublicURL, s.urlOf(s.listener.Addr().String()))
 		if c.PublicURL == "" && s.listener.Addr().(*net.TCPAddr).IP.IsUnspecified() {
 			c.Log.Warn("players are sent to the address from which the gateway hears this realm; name another with --public-url")
 		}

@@ -113,12 +113,12 @@ func (s *Server) localURL() string {
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
-	return s.urlOf(&address)
+	return s.urlOf(address.String())
 }
 
-func (s *Server) urlOf(address net.Addr) string {
+func (s *Server) urlOf(address string) string {
 	if s.config.TLSCert != "" {
-		return "https://" + address.String()
+		return "https://" + address
 	}
-	return "http://" + address.String()
+	return "http://" + address
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/everacre/everacre/api/internal/gateway"
 	"github.com/everacre/everacre/api/internal/rest"
 	"github.com/everacre/everacre/api/internal/site"
+	"github.com/everacre/everacre/world"
 )
 
 // Account is a player's account.
@@ -21,7 +22,7 @@ type Account struct {
 // Handle adds a route of the game's own, with a pattern as for http.ServeMux.
 // The server's routes and files come first, except that a game may take over "/".
 // If they hide some of what a pattern names, a warning in the log lists it. A
-// body may have up to 1 MiB.
+// body may have up to 1 MiB. In a cluster, it runs on the node that has the main shard.
 func (s *Server) Handle(pattern string, handler http.Handler) {
 	s.routes.Handle(pattern, handler)
 	if paths := s.shadowedPaths(pattern); len(paths) > 0 {
@@ -52,7 +53,7 @@ func (s *Server) Account(r *http.Request) (Account, error) {
 // IsAdmin reports whether a request carries the admin token.
 func (s *Server) IsAdmin(r *http.Request) bool { return s.rest.IsAdmin(r) }
 
-func (s *Server) makeRoutes() {
+func (s *Server) makeRoutes() error {
 	c := &s.config
 	if c.Gateway != "" {
 		c.Origins = append(c.Origins, originOf(c.Gateway)) // it serves the page
@@ -60,6 +61,7 @@ func (s *Server) makeRoutes() {
 	pages := site.Handler(s.peers)
 	s.rest = rest.New(rest.Options{
 		Log: c.Log, AdminToken: c.AdminToken, Origins: c.Origins, Proxies: s.proxies, PublicURL: c.PublicURL,
+		Node: s.node, NodeURL: s.nodeURL(),
 		HasMap: func(name string) bool { return s.publisher != nil && s.publisher.Map(name) != nil },
 		Names: func(r *http.Request) bool {
 			_, pattern := s.routes.Handler(r)
@@ -69,7 +71,7 @@ func (s *Server) makeRoutes() {
 			home, served := r.URL.Path == "/", site.Serves(r.URL.Path)
 			switch _, pattern := s.routes.Handler(r); {
 			case pattern != "" && (home || !served):
-				return &s.routes
+				return s.rest.AtRole(world.MainShard, &s.routes)
 			case home && c.Gateway != "":
 				return http.RedirectHandler(c.Gateway+r.URL.RequestURI(), http.StatusFound)
 			case served:
@@ -78,6 +80,7 @@ func (s *Server) makeRoutes() {
 			return nil
 		},
 	})
+	return nil
 }
 
 // startsWithPrefix reports whether a game's pattern itself starts with the path of
@@ -90,8 +93,9 @@ func (s *Server) startsWithPrefix(pattern string) bool {
 
 // peers lists the other servers that this one's pages may connect to.
 func (s *Server) peers() (urls []string) {
+	urls = s.rest.NodeURLs()
 	if s.gateway == nil {
-		return []string{s.config.Gateway}
+		return append(urls, s.config.Gateway)
 	}
 	for _, realm := range s.gateway.Realms() {
 		urls = append(urls, realm.URL)
@@ -111,8 +115,11 @@ func (s *Server) health() rest.Health {
 		}
 		return h
 	}
-	h.Players, h.ContentErrors = s.realm.Players(), s.publisher.ContentErrors()
+	h.Players, h.ContentErrors = s.realm.Connections(), s.publisher.ContentErrors()
 	h.Stuck = s.realm.Fault()
+	if s.node != nil {
+		h.Unready = s.node.Unready()
+	}
 	h.GatewayDown = s.gateway == nil && s.member.Fault() != nil
 	return h
 }

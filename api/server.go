@@ -26,6 +26,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/api/internal/node"
 	"github.com/everacre/everacre/api/internal/publish"
 	"github.com/everacre/everacre/api/internal/realm"
 	"github.com/everacre/everacre/api/internal/rest"
@@ -51,6 +52,8 @@ type Server struct {
 	member    *gateway.Member
 	publisher *publish.Publisher
 
+	node node.Node // nil outside a cluster
+
 	loops   []func(context.Context) // run until the world is about to stop
 	closers []func() error          // called in reverse
 	ran     atomic.Bool
@@ -60,15 +63,16 @@ type Server struct {
 // loaded. It is its own gateway, unless Config.Gateway names one. Call Run next.
 func New(config Config) (*Server, error) {
 	return build(config,
-		(*Server).listenUDP, (*Server).prepareFolder, (*Server).openStore, (*Server).refuseStrangeFolder, (*Server).migrate,
-		(*Server).openWorld, (*Server).publishContent, (*Server).openGateway, (*Server).joinGateway, (*Server).admitPlayers)
+		(*Server).listenUDP, (*Server).prepareFolder, (*Server).openStore, (*Server).joinCluster, (*Server).makeRoutes,
+		(*Server).refuseStrangeFolder, (*Server).migrate, (*Server).openWorld, (*Server).publishContent, (*Server).openGateway,
+		(*Server).joinGateway, (*Server).admitPlayers)
 }
 
 // NewGateway returns a gateway for realms in other processes. Its database is
 // "gateway.db" by default, and it ignores the fields that describe a realm.
 func NewGateway(config Config) (*Server, error) {
 	config.DB, config.Gateway = cmp.Or(config.DB, "gateway.db"), ""
-	return build(config, (*Server).openStore, (*Server).openGateway)
+	return build(config, (*Server).openStore, (*Server).makeRoutes, (*Server).openGateway)
 }
 
 // build takes the ports first, so that a mistake there leaves no files behind.
@@ -105,7 +109,11 @@ func (s *Server) Run(ctx context.Context) error {
 	for _, loop := range s.loops {
 		loops.Go(func() { loop(working) })
 	}
-	err := s.serveHTTP(ctx)
+	ctx, leave := context.WithCancel(ctx)
+	serving := s.runNode(ctx)
+	err := s.serveHTTP(serving)
+	leave()
+	<-serving.Done()
 	stopWork()
 	loops.Wait()
 	if err = errors.Join(err, s.close()); err == nil {
@@ -121,7 +129,7 @@ func (s *Server) close() (err error) {
 	return err
 }
 
-// openStore also makes the routes, which need the admin token that lies beside it.
+// openStore also finds the admin token, which lies beside it.
 func (s *Server) openStore() (err error) {
 	c := &s.config
 	if s.store, err = store.Open(c.DB); err != nil {
@@ -138,7 +146,6 @@ func (s *Server) openStore() (err error) {
 		c.Log.Info("the admin token is kept in a file", "file", store.TokenFile(c.DB))
 	}
 	c.RealmSecret = cmp.Or(c.RealmSecret, c.AdminToken)
-	s.makeRoutes()
 	return nil
 }
 

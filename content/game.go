@@ -14,6 +14,7 @@ import (
 type Game struct {
 	Script, Client Module
 	Tables         []Table // by name
+	Shards         []world.ShardMaps
 }
 
 // A Module is a file joined with all that it imports.

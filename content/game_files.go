@@ -65,7 +65,7 @@ func (l *library) followGame() {
 }
 
 func (g *gameFiles) whole() *Game {
-	game := &Game{Script: g.script.Module, Client: g.client.Module}
+	game := &Game{Script: g.script.Module, Client: g.client.Module, Shards: g.named.Sharding().Others}
 	byName := map[string]Table{}
 	for _, t := range g.tables {
 		if _, twice := byName[t.Name]; twice && !t.isMap {

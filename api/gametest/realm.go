@@ -132,7 +132,7 @@ func (r *Realm) start() (err error) {
 	w := r.shard.World
 	publisher, err := publish.Open(publish.Options{
 		Dir: r.options.Dir, Store: r.store, Log: r.options.Log, Set: w.SetMap, Withdraw: w.WithdrawMap, Rename: w.RenameMaps,
-		Game: r.game, Engine: r.options.Scripts, Play: w.SetGame,
+		Game: r.game, Engine: r.options.Scripts, Play: func(load func() *world.Game) { w.SetGame(load()) },
 	})
 	if err != nil {
 		return err

@@ -19,11 +19,11 @@ var update = flag.Bool("update", false, "write everacre.d.ts afresh")
 // serversOwn are the names of package world that no hook uses.
 var serversOwn = strings.Fields(`CheckBuiltIn ZoneEdits TileRules Blocking SharedWall LayerRules ListedTileset TilesetRules TileRule
 	ShapedCell BlockedRect World New Join Options Record RawComponent Placement Changes MapData ZoneData Rules Warp Neighbour
-	Renaming Survey NewSurvey TableData CheckTable WithTables SharesTable`)
+	Renaming Survey NewSurvey TableData CheckTable WithTables SharesTable Letter Directory Sharding ShardMaps InstanceID`)
 
 // otherwiseKnown are those that scripts have in another form: a number, a word or an error's text.
 var otherwiseKnown = strings.Fields(`ID Visibility Server Owner Everyone Members AnyComponent AnyIndex ErrKeyTaken Point ErrNoMap ErrNameTaken
-	EditError`)
+	EditError ErrElsewhere`)
 
 func TestScriptsHaveAllThatGoHooksHave(t *testing.T) {
 	w := &declare.Writer{Docs: declare.Docs{}}

@@ -24,7 +24,7 @@ func serverExports(game *world.Game, tables []*world.TableData) map[string]any {
 
 		"Location": world.Location, "Velocity": world.Velocity, "NoWarps": world.NoWarps, "Blocks": world.Blocks, "StoppedBy": world.StoppedBy, "Look": world.Look,
 		"Chat": world.Chat, "Failed": world.Failed, "Moved": world.Moved,
-		"Say": world.Say, "Wander": world.Wander, "PlayerKind": world.PlayerKind, "MaxEditsInHook": world.MaxEditsInHook,
+		"Say": world.Say, "Wander": world.Wander, "PlayerKind": world.PlayerKind, "MainShard": world.MainShard, "MaxEditsInHook": world.MaxEditsInHook,
 	}
 }
 

@@ -44,6 +44,10 @@ type Options struct {
 	// Revoked, if set, is called once a changed password has revoked sessions, so
 	// that a realm in this process need not wait for its next report.
 	Revoked func(context.Context)
+
+	// Standby, if set, reports whether another node is the gateway at present. This one
+	// then writes nothing, and only tells its own realm of the notices.
+	Standby func() bool
 }
 
 // Caller is who makes a request, for rate limits. An admin has none.
@@ -82,10 +86,6 @@ func New(options Options) (*Gateway, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := options.Store.Realms()
-	if err != nil {
-		return nil, err
-	}
 	g := &Gateway{
 		Options:    options,
 		key:        ed25519.NewKeyFromSeed(seed),
@@ -98,10 +98,25 @@ func New(options Options) (*Gateway, error) {
 		strangers:  rate.Sometimes{Interval: time.Hour},
 		realms:     map[string]*realm{},
 	}
-	for _, r := range saved {
-		g.realms[r.Name] = &realm{saved: r.Seen}
+	return g, g.TakeOver()
+}
+
+// TakeOver reads what the gateway before this one has left in the database.
+func (g *Gateway) TakeOver() error {
+	saved, err := g.Store.Realms()
+	if err != nil {
+		return err
 	}
-	return g, g.loadUptime()
+	g.mu.Lock()
+	for _, r := range saved {
+		g.realms[r.Name] = cmp.Or(g.realms[r.Name], &realm{})
+		g.realms[r.Name].saved = r.Seen
+	}
+	g.mu.Unlock()
+	g.banned.mu.Lock()
+	g.banned.ids = nil
+	g.banned.mu.Unlock()
+	return g.loadUptime()
 }
 
 // Run counts uptime and cleans up, until ctx ends.

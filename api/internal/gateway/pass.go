@@ -24,6 +24,9 @@ type Pass struct {
 	Pass      string `json:"pass"`
 	URL       string `json:"url"` // empty for the realm in this process
 	ExpiresIn int    `json:"expires_in"`
+
+	// Nodes are the URLs of a cluster's nodes, each of which answers every route.
+	Nodes []string `json:"nodes,omitempty"`
 }
 
 // Holder is who a pass was given to.
@@ -59,7 +62,7 @@ func (g *Gateway) Pass(token, realmName string) (Pass, error) {
 	content, err := json.Marshal(claims{holder, realmName, g.Now().Add(passLife).Unix()})
 	signed := passPrefix + passEncoding.EncodeToString(content)
 	pass := signed + "." + passEncoding.EncodeToString(ed25519.Sign(g.key, []byte(signed)))
-	return Pass{pass, url, int(passLife / time.Second)}, err
+	return Pass{Pass: pass, URL: url, ExpiresIn: int(passLife / time.Second)}, err
 }
 
 func badPass(format string, args ...any) error {

@@ -123,6 +123,10 @@ func (g *Gateway) Exchange(_ context.Context, report Report) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	if g.Standby != nil && g.Standby() && report.Account == "" {
+		notices, err := g.Store.Notices(report.Applied, noticePage)
+		return Reply{Key: key, Notices: notices}, err
+	}
 	// Realms are saved only so that notices wait for them. It can be tried again.
 	if seen := g.Now(); unsaved && g.Store.SaveRealm(store.Realm{Name: report.Realm, Seen: seen}) == nil {
 		g.mu.Lock()

@@ -42,25 +42,28 @@ type networks struct {
 }
 
 func (hs *Hubs) reserve(network string) error {
-	hs.networks.mu.Lock()
-	defer hs.networks.mu.Unlock()
+	hs.Stats.networks.mu.Lock()
+	defer hs.Stats.networks.mu.Unlock()
 	switch {
-	case network != "" && hs.networks.sessions[network] >= MaxPerNetwork:
+	case network != "" && hs.Stats.networks.sessions[network] >= MaxPerNetwork:
 		return ErrCrowded
 	case hs.Stats.Sessions.Load() >= MaxSessions:
 		return ErrFull
 	}
-	hs.networks.sessions[network]++
+	if hs.Stats.networks.sessions == nil {
+		hs.Stats.networks.sessions = map[string]int{}
+	}
+	hs.Stats.networks.sessions[network]++
 	hs.Stats.Sessions.Add(1)
 	return nil
 }
 
 func (hs *Hubs) release(network string) {
-	hs.networks.mu.Lock()
-	defer hs.networks.mu.Unlock()
-	hs.networks.sessions[network]--
-	if hs.networks.sessions[network] == 0 {
-		delete(hs.networks.sessions, network)
+	hs.Stats.networks.mu.Lock()
+	defer hs.Stats.networks.mu.Unlock()
+	hs.Stats.networks.sessions[network]--
+	if hs.Stats.networks.sessions[network] == 0 {
+		delete(hs.Stats.networks.sessions, network)
 	}
 	hs.Stats.Sessions.Add(-1)
 }
@@ -77,7 +80,7 @@ func (h *Hub) Admit(now int64, character world.ID, resume uint32, network string
 		Keys: wire.Keys{Client: hex.EncodeToString(h.random(wire.KeyBytes)), Server: hex.EncodeToString(h.random(wire.KeyBytes))},
 	}
 	for entry.Session == 0 || entry.Session%h.count() != h.index || h.sessions[entry.Session] != nil {
-		entry.Session = binary.BigEndian.Uint32(h.random(4))
+		entry.Session = uint32(h.options.Slot)<<slotShift | binary.BigEndian.Uint32(h.random(4))%(1<<slotShift)
 	}
 	sealer, opener, err := wire.ServerEnd(entry.Keys)
 	if err == nil {

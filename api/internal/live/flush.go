@@ -67,7 +67,7 @@ func (h *Hub) flush(now int64, s *Session, send Send, sent *tally) {
 		s.pipe = nil
 	case s.state == ended && s.address.IsValid():
 		emit(s.address, s.goodbye)
-	case s.state == playing:
+	case s.state == playing || s.state == crossing:
 		resent, n := s.link.Resent, 0
 		for ; n < maxBurst && (s.link.Due(now) || s.ackDue); n++ {
 			h.rider = h.rider[:0]
@@ -84,5 +84,17 @@ func (h *Hub) flush(now int64, s *Session, send Send, sent *tally) {
 			s.pipe.Flush()
 		}
 		sent.resends += s.link.Resent - resent
+		if s.state == crossing {
+			h.finishCrossing(now, s)
+		}
+	}
+}
+
+// finishCrossing tells a client to enter again, unless it may still lack something.
+func (h *Hub) finishCrossing(now int64, s *Session) {
+	if s.link.Backlog() == 0 || s.pipe != nil && s.link.Unsent() == 0 {
+		h.end(now, s, wire.Stopping, "")
+	} else {
+		h.sendSoon(s)
 	}
 }

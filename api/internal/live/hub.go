@@ -7,6 +7,7 @@
 package live
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io"
 	"log/slog"
@@ -19,8 +20,10 @@ import (
 	"github.com/everacre/everacre/world/feed"
 )
 
-// Stats are the running totals of a realm's hubs. Any goroutine may read them.
-type Stats struct {
+// Totals are the running totals of all the hubs in a process. Any goroutine may read them.
+type Totals struct {
+	networks networks
+
 	Sessions                 atomic.Int64
 	BytesIn, BytesOut        atomic.Uint64
 	PacketsIn, PacketsOut    atomic.Uint64
@@ -33,19 +36,20 @@ type Options struct {
 	Hubs     int // 1 or more
 	SendRate int // a second, up to 20; with 0 it falls as the realm fills
 	Log      *slog.Logger
+	Slot     int     // tells this shard's sessions from the others' on one socket
+	Totals   *Totals // may be nil
 
 	// Random makes ids, keys and tickets. Only simulations give one.
 	Random io.Reader
 }
 
-// Hubs share out a realm's sessions, so that several goroutines can serve them.
+// Hubs share out a shard's sessions, so that several goroutines can serve them.
 // The sessions of a character are all in one hub.
 type Hubs struct {
-	Stats Stats
+	Stats *Totals
 	List  []*Hub
 
-	options  Options
-	networks networks
+	options Options
 }
 
 // Hub is a share of the sessions. One goroutine may use it at a time.
@@ -58,6 +62,7 @@ type Hub struct {
 	entries   map[world.ID][]*Session
 	playing   map[world.ID]*Session
 	all       []*Session
+	crossing  int
 	expiresAt int64
 
 	seated    []*Session // by seat, counting this hub's alone
@@ -80,7 +85,7 @@ func NewHubs(o Options) *Hubs {
 	if o.Random == nil {
 		o.Random = rand.Reader
 	}
-	hubs := &Hubs{options: o, networks: networks{sessions: map[string]int{}}}
+	hubs := &Hubs{options: o, Stats: cmp.Or(o.Totals, &Totals{})}
 	for i := range o.Hubs {
 		h := &Hub{
 			Hubs: hubs, index: uint32(i), inputs: shard.NewInputs(),
@@ -102,6 +107,18 @@ func (hs *Hubs) OfCharacter(id world.ID) int {
 	const golden = 0x9e3779b97f4a7c15
 	return int(uint32(uint64(id)*golden>>32) % hs.count())
 }
+
+// MaxShards is how many slots there are. A session's id has its slot in the high bits.
+const (
+	MaxShards = 64
+	slotShift = 26
+)
+
+// SlotOf returns the slot of the shard that has a session.
+func SlotOf(session uint32) int { return int(session >> slotShift) }
+
+// Playing counts the sessions that have a seat, or are still being sent what came before a crossing.
+func (h *Hub) Playing() int { return len(h.playing) + h.crossing }
 
 // OfDatagram returns the index of the hub that can open a datagram.
 func (hs *Hubs) OfDatagram(datagram []byte) int { return int(wire.SessionOf(datagram) % hs.count()) }

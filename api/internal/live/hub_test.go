@@ -18,7 +18,7 @@ func TestEnteringOverAndOverKeepsFewSessions(t *testing.T) {
 		t.Errorf("it keeps %d sessions", len(h.sessions))
 	}
 	h.Flush(entryLife, nil)
-	if h.Flush(entryLife+wire.Timeout, nil); len(h.sessions)+len(h.all)+len(h.tickets)+len(h.entries)+len(h.networks.sessions) > 0 {
+	if h.Flush(entryLife+wire.Timeout, nil); len(h.sessions)+len(h.all)+len(h.tickets)+len(h.entries)+len(h.Stats.networks.sessions) > 0 {
 		t.Errorf("after they expired, it keeps %+v", h)
 	}
 }

@@ -113,6 +113,10 @@ func (h *Hub) take(now int64, s *Session, p *wire.Packet) {
 		return
 	case s.state == admitted:
 		return
+	case s.state == crossing:
+		s.link.Receive(now, p)
+		h.sendNow(s)
+		return
 	}
 	s.deadline = now + wire.Timeout
 	s.link.Receive(now, p)

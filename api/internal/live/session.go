@@ -18,7 +18,8 @@ const (
 	admitted state = iota // its client has not shown that it receives
 	joining               // the shard has yet to give its first state
 	playing
-	ended // and kept a while, to tell a client that missed it
+	crossing // its character is elsewhere, and its client has yet to take the last of its stream
+	ended    // and kept a while, to tell a client that missed it
 )
 
 // Pipe is a connection that carries whole packets, unsealed. No method may block.
@@ -96,6 +97,24 @@ func (h *Hub) at(seat shard.Seat) *Session {
 	return h.seated[uint32(seat)/h.count()]
 }
 
+func (h *Hub) unseat(s *Session) {
+	delete(h.playing, s.character)
+	h.seated[uint32(s.seat)/h.count()] = nil
+	h.inputs.Seatings = append(h.inputs.Seatings, shard.Seating{Seat: s.seat})
+}
+
+// cross has a session end once its client has all that was written to it.
+func (h *Hub) cross(now int64, s *Session) {
+	if s.state != playing {
+		h.end(now, s, wire.Stopping, "")
+		return
+	}
+	h.unseat(s)
+	s.state = crossing
+	h.crossing++
+	h.sendNow(s)
+}
+
 // end closes a session. Its character leaves after the next tick.
 func (h *Hub) end(now int64, s *Session, reason wire.Reason, text string) {
 	switch s.state {
@@ -103,10 +122,10 @@ func (h *Hub) end(now int64, s *Session, reason wire.Reason, text string) {
 		return
 	case admitted:
 		h.stopWaiting(s)
+	case crossing:
+		h.crossing--
 	default:
-		delete(h.playing, s.character)
-		h.seated[uint32(s.seat)/h.count()] = nil
-		h.inputs.Seatings = append(h.inputs.Seatings, shard.Seating{Seat: s.seat})
+		h.unseat(s)
 	}
 	h.release(s.network)
 	if reason == wire.Violation || reason == wire.TooSlow {

@@ -164,6 +164,8 @@ func (h *Hub) takeNote(now int64, note shard.Note) {
 	case s == nil:
 	case note.Kind == shard.Dismissed:
 		h.end(now, s, wire.Kicked, note.Text)
+	case note.Kind == shard.Crossed:
+		h.cross(now, s)
 	case note.Kind == shard.Awaits:
 		s.awaited = true
 		h.reportIfCaughtUp(s)

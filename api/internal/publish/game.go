@@ -2,8 +2,10 @@ package publish
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/patch"
@@ -28,15 +30,15 @@ type drafts struct {
 	waiting map[string]patch.Hash
 }
 
-func (p *Publisher) readStoredGame() (err error) {
-	g := &game{}
+// storedGame reads the game in the database, taking from old the rows that it has.
+func (p *Publisher) storedGame(old *game) (g *game, err error) {
+	g = &game{}
 	if g.script, g.client, err = p.store.Modules(); err != nil {
-		return err
+		return g, err
 	}
 	g.clientVersion = versionOf(g.client.Bundle)
-	g.tables, err = readStoredTables(p.store)
-	p.game.Store(g)
-	return err
+	g.tables, err = readStoredTables(p.store, old.tables)
+	return g, err
 }
 
 func versionOf(bundle []byte) string {
@@ -81,7 +83,7 @@ func (p sink) PublishGame(draft *content.Game) ([]content.Problem, error) {
 			next = partial
 		}
 	}
-	if err := p.commit(old, &next); err != nil {
+	if err := errors.Join(p.commit(old, &next), p.followShards(draft.Shards)); err != nil {
 		p.log.Error("cannot publish the game; the last good one goes on, and it will be tried again", "error", err)
 		return nil, err
 	}
@@ -122,15 +124,19 @@ func (p *Publisher) loadGame(g, old *game) (problems []content.Problem, ok bool)
 	if old.played != nil && sameRows && sameModule(g.script, old.script) {
 		return old.remarks, true
 	}
+	g.output = &output{p: p}
+	g.played, g.remarks = p.instantiate(g)
+	return g.remarks, g.played != nil
+}
+
+func (p *Publisher) instantiate(g *game) (*world.Game, []content.Problem) {
 	parts := content.Game{Script: content.Module{File: g.script.File, Bundle: g.script.Bundle}}
 	for _, name := range slices.Sorted(maps.Keys(g.tables)) {
 		if t := g.tables[name]; !t.Withdrawn {
 			parts.Tables = append(parts.Tables, content.Table{Name: name, Data: t.data})
 		}
 	}
-	g.output = &output{p: p}
-	g.played, g.remarks = parts.Load(p.options.Engine, p.options.Game, g.output)
-	return g.remarks, g.played != nil
+	return parts.Load(p.options.Engine, p.options.Game, g.output)
 }
 
 func sameModule(a, b store.Module) bool { return a.File == b.File && bytes.Equal(a.Bundle, b.Bundle) }
@@ -149,16 +155,30 @@ func (p *Publisher) commit(old, next *game) error {
 			return err
 		}
 	}
+	p.play(old, next)
+	p.logChange(old, change)
+	return nil
+}
+
+func (p *Publisher) play(old, next *game) {
 	p.game.Store(next)
 	if next.played != old.played && p.options.Play != nil {
-		p.options.Play(next.played)
+		var taken atomic.Bool
+		p.options.Play(func() *world.Game {
+			if !taken.Swap(true) {
+				return next.played
+			}
+			another, problems := p.instantiate(next)
+			if another == nil {
+				p.log.Error("the game loads in one shard, and not in another", "problems", problems)
+			}
+			return another
+		})
 	}
-	p.logChange(old, change)
 	p.announceGame(old, next)
-	if len(old.output.problems()) > 0 {
+	if old.output != next.output && len(old.output.problems()) > 0 {
 		p.announceProblems()
 	}
-	return nil
 }
 
 func (p *Publisher) logChange(old *game, change store.GameChange) {

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/patch"
 )
@@ -43,11 +42,6 @@ func (p sink) PublishLooks(looks content.Looks) error {
 		return err
 	}
 	p.log.Info("published the looks")
-	if p.started {
-		p.events.send("looks", map[string]string{"looks": document})
-		if _, client := p.Client(); p.options.Tell != nil {
-			p.options.Tell([]wire.Published{{Version: client}})
-		}
-	}
+	p.announceLooks(document)
 	return nil
 }

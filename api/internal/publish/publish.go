@@ -8,6 +8,7 @@ package publish
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -43,8 +44,16 @@ type Options struct {
 	Set      func(*world.MapData)
 	Withdraw func(name string)
 	Rename   func(world.Renaming, []*world.MapData)
-	Play     func(*world.Game)
-	Tell     func([]wire.Published) // for players
+	Play     func(load func() *world.Game) // which gives one for each shard, or nil
+	Tell     func([]wire.Published)        // for players
+
+	// The shards are stopped from Pause to Resume, which also ends Open. Without
+	// these, the folder's shards are ignored.
+	Pause  func()
+	Resume func(world.Sharding) error
+
+	// Replica has it serve what the database holds, and publish only during Lead.
+	Replica bool
 }
 
 // Publisher keeps the database up with a content folder.
@@ -55,11 +64,13 @@ type Publisher struct {
 	watcher   *content.Watcher
 	following sync.Mutex // held while the watcher runs
 
-	writing sync.Mutex // held from a transaction to its announcement
-	started bool
-	running context.Context // once it ends, nothing more is written
-	behind  map[string]bool // maps that are newer in the database than in served
-	drafts  drafts
+	writing  sync.Mutex // held from a transaction to its announcement
+	started  bool
+	running  context.Context // once it ends, nothing more is written
+	behind   map[string]bool // maps that are newer in the database than in served
+	drafts   drafts
+	division uint64 // the Sharding's number, when the world last resumed
+	looks    string
 
 	game     atomic.Pointer[game]
 	console  console
@@ -77,6 +88,9 @@ func Open(options Options) (*Publisher, error) {
 	p, err := newPublisher(options)
 	if err != nil {
 		return nil, err
+	}
+	if options.Replica {
+		return p, p.start()
 	}
 	has, err := kept(p.store)
 	if err != nil {
@@ -104,7 +118,9 @@ func newPublisher(options Options) (*Publisher, error) {
 		mapDiffs: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
 	}
 	p.problems.Store(&[]content.Problem{})
-	return p, p.readStoredGame()
+	stored, err := p.storedGame(&game{})
+	p.game.Store(stored)
+	return p, err
 }
 
 // start serves what the first scan left in the database. So the world gets each
@@ -112,7 +128,11 @@ func newPublisher(options Options) (*Publisher, error) {
 func (p *Publisher) start() error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	if err := p.startGame(); err != nil {
+	sharding, err := p.store.Sharding()
+	if err == nil {
+		err = errors.Join(p.startGame(), p.refreshLooks())
+	}
+	if err != nil {
 		return err
 	}
 	p.started = true
@@ -122,7 +142,10 @@ func (p *Publisher) start() error {
 			err = p.serve(states[i].Name)
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return p.resume(sharding)
 }
 
 // stopWait is how long Run waits for the map that is being read when it is told
@@ -205,13 +228,17 @@ func (p sink) Withdraw(name string) error {
 	}
 	p.log.Info("withdrew a map whose file is gone; if it has a new name, give that under renamed in world.yaml", "map", name)
 	if m := p.Map(name); m != nil {
-		p.served.swap([]*Map{m}, nil)
-		if p.options.Withdraw != nil {
-			p.options.Withdraw(name)
-		}
-		p.events.send("revision", revisionEvent{name, m.Revision, true})
+		p.stopServing(m)
 	}
 	return nil
+}
+
+func (p *Publisher) stopServing(m *Map) {
+	p.served.swap([]*Map{m}, nil)
+	if p.options.Withdraw != nil {
+		p.options.Withdraw(m.Name)
+	}
+	p.events.send("revision", revisionEvent{m.Name, m.Revision, true})
 }
 
 func (p sink) KeepImageNotes(notes []byte) error { return p.store.KeepImageNotes(notes) }

@@ -13,6 +13,13 @@ import (
 func (p sink) Rename(moves []content.Move) error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
+	if p.store.RenameDivides() {
+		return p.dividing(func() error { return p.rename(moves) })
+	}
+	return p.rename(moves)
+}
+
+func (p *Publisher) rename(moves []content.Move) error {
 	stored := make([]store.MapMove, len(moves))
 	for i, move := range moves {
 		stored[i] = store.MapMove(move)

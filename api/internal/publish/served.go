@@ -24,6 +24,7 @@ type Map struct {
 
 	layout []byte
 	data   *world.MapData
+	mark   patch.Hash // as the database gave it before the rest was read
 	// These find a kept revision by the hash of the map, or of its layout.
 	byHash, byLayout map[patch.Hash]uint64
 }
@@ -116,6 +117,10 @@ func (p *Publisher) With(name string, use func(*Map) error) error {
 
 // load reads a map's newest revision, taking from old the zones that stayed.
 func (p *Publisher) load(name string, old *Map) (*Map, error) {
+	mark, err := p.store.MapMark(name)
+	if err != nil {
+		return nil, err
+	}
 	snapshot, err := p.store.Snapshot(name, 0)
 	if err != nil {
 		return nil, err
@@ -125,7 +130,7 @@ func (p *Publisher) load(name string, old *Map) (*Map, error) {
 		return nil, err
 	}
 	m := &Map{
-		Name: name, Revision: snapshot.Revision, Index: snapshot.Index(), layout: snapshot.Layout,
+		Name: name, Revision: snapshot.Revision, Index: snapshot.Index(), layout: snapshot.Layout, mark: mark,
 		byHash: map[patch.Hash]uint64{}, byLayout: map[patch.Hash]uint64{},
 	}
 	m.Hash = m.Index.Hash()

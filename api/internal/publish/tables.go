@@ -24,13 +24,17 @@ type table struct {
 
 func publicOf(data *world.TableData) *rows.Table { return rows.Shared(data.Keys, data.Rows) }
 
-func readStoredTables(db *store.Store) (map[string]*table, error) {
+func readStoredTables(db *store.Store, old map[string]*table) (map[string]*table, error) {
 	histories, err := db.TableHistories()
 	if err != nil {
 		return nil, err
 	}
 	tables := make(map[string]*table, len(histories))
 	for _, h := range histories {
+		if was := old[h.Name]; was != nil && was.Revision == h.Revision && was.Fingerprint == h.Fingerprint {
+			tables[h.Name] = &table{h, was.data, was.public}
+			continue
+		}
 		data, err := db.Table(h.Name, h.Revision)
 		if err != nil {
 			return nil, err

@@ -14,10 +14,15 @@ var secondsBuckets = []float64{
 func (r *Realm) register(set *metrics.Set) {
 	r.tickSeconds = set.NewPrometheusHistogramExt("everacre_tick_seconds", secondsBuckets)
 	r.saveSeconds = set.NewPrometheusHistogramExt("everacre_checkpoint_seconds", secondsBuckets)
-	stats, ofShard := &r.hubs.Stats, &r.shard.Stats
-	set.NewGauge("everacre_players", func() float64 { return float64(ofShard.Players.Load()) })
+	stats := &r.totals
+	set.NewGauge("everacre_players", func() float64 { return float64(r.Connections()) })
 	set.NewGauge("everacre_sessions", func() float64 { return float64(stats.Sessions.Load()) })
 	set.RegisterMetricsWriter(func(w io.Writer) {
+		var corrections, resets atomic.Uint64
+		for run := range r.runners {
+			corrections.Add(run.shard.Stats.Corrections.Load())
+			resets.Add(run.shard.Stats.Resets.Load())
+		}
 		for _, c := range []struct {
 			name  string
 			total *atomic.Uint64
@@ -25,7 +30,7 @@ func (r *Realm) register(set *metrics.Set) {
 			{"received_bytes", &stats.BytesIn}, {"sent_bytes", &stats.BytesOut},
 			{"received_packets", &stats.PacketsIn}, {"sent_packets", &stats.PacketsOut},
 			{"resent_packets", &stats.Resends}, {"refused_datagrams", &stats.Refused},
-			{"corrections", &ofShard.Corrections}, {"fresh_states", &ofShard.Resets},
+			{"corrections", &corrections}, {"fresh_states", &resets},
 			{"missed_broadcasts", &stats.MissedBroadcast}, {"expired_sessions", &stats.Expired},
 		} {
 			metrics.WriteCounterUint64(w, "everacre_"+c.name+"_total", c.total.Load())

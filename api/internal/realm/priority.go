@@ -28,6 +28,10 @@ func (p *priority) giveWay() {
 	}
 }
 
-// GiveWay waits, briefly, for a running tick to end. It is for work that comes in
+// GiveWay waits, briefly, for running ticks to end. It is for work that comes in
 // crowds, as downloads do after a save.
-func (r *Realm) GiveWay() { r.priority.giveWay() }
+func (r *Realm) GiveWay() {
+	for run := range r.runners {
+		run.priority.giveWay()
+	}
+}

@@ -1,6 +1,7 @@
-// Package realm runs a shard: it gives it a clock, sockets and a database.
+// Package realm runs a realm's shards, or those of them that a node holds. It gives them a
+// clock, sockets and a database.
 //
-// One goroutine owns the shard, and runs its steps and callers' hooks in turn.
+// One goroutine owns each shard, and runs its steps and callers' hooks in turn.
 // Workers serve the sessions, and another goroutine writes each checkpoint. They
 // exchange values that are never written to again, and share no lock with a hook.
 package realm
@@ -10,9 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"net"
-	"runtime"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,31 +20,33 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/everacre/everacre/api/internal/live"
-	"github.com/everacre/everacre/api/internal/names"
-	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/api/internal/socket"
+	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
-	"github.com/everacre/everacre/world/move"
 )
 
-// Why a call fails, beside the errors of package live and store.ErrWrite.
+// Why a call fails, beside the errors of package live, store.ErrWrite and Elsewhere.
 var (
 	ErrStopped     = errors.New("the realm has stopped")
 	ErrStuck       = errors.New("the world is stuck")
 	ErrNoCharacter = errors.New("this account has no such character")
+	ErrMoving      = errors.New("that part of the realm is moving to another shard or node; try again")
 )
 
 // Options describe a Realm.
 type Options struct {
-	Game     *world.Game // may be nil
+	Game     *world.Game // until SetGame; may be nil
 	Crowd    int         // 0 is never
 	SendRate int         // 0 follows the number of players
-	Workers  int         // 0 follows the number of cores
+	Workers  int         // for each shard; 0 follows the number of cores
 	Store    *store.Store
 	UDP      *net.UDPConn // the realm takes it over; only LocalAddr works afterwards
 	Metrics  *metrics.Set
 	Log      *slog.Logger
+
+	// Clustered has it run only the shards that it is told to Take.
+	Clustered bool
 
 	stuckAfter time.Duration // tests shorten it
 }
@@ -52,77 +54,45 @@ type Options struct {
 // Realm is a running world. It is safe for concurrent use, but a hook must not
 // call it.
 type Realm struct {
-	store    *store.Store
-	log      *slog.Logger
-	clock    clock
-	owner    *owner
-	watchdog *watchdog
-	priority priority
+	Target // the main shard
+
+	options Options
+	clock   clock
+	totals  live.Totals
 
 	udp      socket.UDP
 	draining sync.Mutex // of that socket
-	hubs     *live.Hubs
-	workers  []*worker
 
-	pipes, writing           sync.WaitGroup
-	abandoned                atomic.Pointer[error] // why the owner was not waited for
 	tickSeconds, saveSeconds *metrics.PrometheusHistogram
 
-	// Only the owner uses these, apart from the shard's Stats.
-	shard                     *shard.Shard
-	running, stopped, failing bool
-	saveFailed                chan struct{} // closed, and replaced, when a save fails
+	slots  [live.MaxShards]atomic.Pointer[runner] // in the order of the Sharding's names
+	layout atomic.Pointer[layout]
+	held   sync.Map // the shards that a node has taken, as keys
+	closed atomic.Bool
+
+	unloadable atomic.Pointer[error]
+
+	// arranging is held while shards are started or given content, and guards the rest.
+	arranging sync.Mutex
+	content   content
+	paused    bool
+	started   bool
+	running   context.Context // nil until Run
 }
 
-// Open loads a realm's entities. Give it its maps, call Run, and then Close.
+// Open returns a realm that is paused. Give it its content, call Resume, Start and Run, and
+// then Close.
 func Open(o Options) (r *Realm, err error) {
-	r = &Realm{
-		store: o.Store, log: o.Log, clock: clock{time.Now()}, watchdog: newWatchdog(o.Log, o.stuckAfter),
-		saveFailed: make(chan struct{}),
-	}
-	r.shard, err = Load(o.Store, o.Game, world.Options{
-		Tick: r.clock.now() / move.TickMillis, Seed: rand.Uint64(), Crowd: o.Crowd, Log: o.Log, Watch: r.watchdog.watch,
-	})
-	if err != nil {
-		return nil, err
-	}
+	r = &Realm{options: o, clock: clock{time.Now()}, paused: true}
+	r.Target = Target{realm: r}
+	r.layout.Store(&layout{})
+	r.content = content{game: func() *world.Game { return o.Game }, maps: map[string]*world.MapData{}}
 	if r.udp, err = socket.NewUDP(o.UDP); err != nil {
 		return nil, err
 	}
 	warnOfSmallBuffer(o.Log, r.udp.ReadBuffer())
-	if o.Workers == 0 {
-		o.Workers = min(max(runtime.GOMAXPROCS(0)/2, 1), maxWorkers)
-	}
-	r.hubs = live.NewHubs(live.Options{Hubs: o.Workers, SendRate: o.SendRate, Log: o.Log})
-	for _, hub := range r.hubs.List {
-		r.workers = append(r.workers, newWorker(hub))
-	}
 	r.register(o.Metrics)
-	r.owner = newOwner(r.clock, r.watchdog, r.step, r.checkpoint)
 	return r, nil
-}
-
-// Load returns the shard of what a database holds, with the server's rules for names.
-func Load(db *store.Store, game *world.Game, options world.Options) (*shard.Shard, error) {
-	options.NameKey, options.CleanName = names.Key, names.Clean
-	w := world.New(game, options)
-	savedClock, err := db.Clock()
-	if err != nil {
-		return nil, err
-	}
-	w.SetClock(savedClock)
-	nextID, err := db.Load(func(record world.Record) error { w.Load(record); return nil })
-	if err != nil {
-		return nil, err
-	}
-	w.SetNextID(nextID)
-	if err := db.LoadEdits(w.LoadEdits); err != nil {
-		return nil, err
-	}
-	if err := finishRenamings(db, w); err != nil {
-		return nil, err
-	}
-	return shard.New(w, nextID), nil
 }
 
 func warnOfSmallBuffer(log *slog.Logger, size int) {
@@ -132,63 +102,88 @@ func warnOfSmallBuffer(log *slog.Logger, size int) {
 	}
 }
 
-// Run ticks, serves and saves until ctx ends, and then ends every session.
-func (r *Realm) Run(ctx context.Context) {
-	context.AfterFunc(ctx, r.abandonIfStuck)
-	var working sync.WaitGroup
-	for _, w := range r.workers {
-		working.Go(func() { r.work(ctx, w) })
-	}
-	r.change(func(*world.World) {
-		r.running = true
-		r.owner.ticker.Reset(0)
-	})
-	working.Wait()
-	r.pipes.Wait()
-}
-
-// step runs a step, and passes its frames to the workers. The owner calls it.
-func (r *Realm) step(now int64, inputs []*shard.Inputs) {
-	began := time.Now()
-	r.priority.take()
-	defer r.priority.release()
-	frames := r.shard.Step(now, inputs)
-	r.tickSeconds.UpdateDuration(began)
-	for _, w := range r.workers {
-		select {
-		case w.frames <- frames:
-		case <-w.stopped:
+// runners yields the shards that are loaded.
+func (r *Realm) runners(yield func(*runner) bool) {
+	for i := range r.slots {
+		if run := r.slots[i].Load(); run != nil && !yield(run) {
+			return
 		}
 	}
 }
 
-// abandonIfStuck keeps a hook that never returns from holding up a shutdown.
-func (r *Realm) abandonIfStuck() {
-	stuck, _ := r.watchdog.state()
-	select {
-	case <-stuck:
-		fault := errors.Join(r.Fault(), errors.New("what changed since its last checkpoint is lost"))
-		r.abandoned.Store(&fault)
-		r.owner.dismiss()
-	case <-r.owner.quit:
+// together calls f for each loaded shard at once, and waits for all.
+func (r *Realm) together(f func(*runner) error) error {
+	var calls sync.WaitGroup
+	var errs [live.MaxShards]error
+	for run := range r.runners {
+		calls.Go(func() { errs[run.slot] = f(run) })
 	}
+	calls.Wait()
+	return errors.Join(errs[:]...)
+}
+
+// Start runs the game's hooks for the realm's start.
+func (r *Realm) Start(ctx context.Context) {
+	r.arranging.Lock()
+	defer r.arranging.Unlock()
+	r.started = true
+	_ = r.together(func(run *runner) error {
+		defer context.AfterFunc(ctx, run.abandonIfStuck)()
+		run.change((*world.World).Start)
+		return nil
+	})
+}
+
+// Run ticks, serves and saves until ctx ends, and then ends every session.
+func (r *Realm) Run(ctx context.Context) {
+	r.arranging.Lock()
+	r.running = ctx
+	_ = r.together(func(run *runner) error { run.run(ctx); return nil })
+	r.arranging.Unlock()
+	<-ctx.Done()
+	_ = r.together(func(run *runner) error { run.endSessions(); return nil })
 }
 
 // Close saves what is left. Call it after Run has returned, or instead of Run.
 func (r *Realm) Close() error {
-	err := r.saveTheRest()
-	r.owner.dismiss()
-	if fault := r.abandoned.Load(); fault != nil {
-		err = *fault
-	}
-	return errors.Join(err, r.udp.Close())
+	r.closed.Store(true)
+	return errors.Join(r.together(func(run *runner) error { return run.stop(leaving) }), r.udp.Close())
 }
 
-// Fault returns an ErrStuck that names the hook while the world is stuck, or nil.
+// Fault returns an ErrStuck that names the hook while a shard is stuck, or nil.
 func (r *Realm) Fault() error {
-	_, fault := r.watchdog.state()
-	return fault
+	if fault := r.unloadable.Load(); fault != nil {
+		return *fault
+	}
+	for run := range r.runners {
+		if _, fault := run.watchdog.state(); fault != nil {
+			return fault
+		}
+	}
+	return nil
 }
 
-// Players counts those who are connected.
-func (r *Realm) Players() int { return int(r.shard.Stats.Players.Load()) }
+// Connections counts the players who are connected to this process.
+func (r *Realm) Connections() (players int) {
+	for run := range r.runners {
+		players += int(run.shard.Stats.Players.Load())
+	}
+	return players
+}
+
+// drainUDP sorts the datagrams that have come into the workers' mailboxes.
+func (r *Realm) drainUDP() {
+	r.draining.Lock()
+	defer r.draining.Unlock()
+	r.udp.Drain(r.postDatagram)
+}
+
+func (r *Realm) postDatagram(from netip.AddrPort, datagram []byte) {
+	if run := r.runnerOfSession(wire.SessionOf(datagram)); run != nil {
+		run.workers[run.hubs.OfDatagram(datagram)].mail.post(letter{from: from}, datagram)
+	} else {
+		r.totals.Refused.Add(1)
+	}
+}
+
+func (r *Realm) runnerOfSession(session uint32) *runner { return r.slots[live.SlotOf(session)].Load() }

@@ -64,6 +64,9 @@ func start(t *testing.T, o Options) *rig {
 	o.Metrics, o.Log = metrics.NewSet(), slog.New(slog.NewTextHandler(&r.logged, nil))
 	r.Realm, r.address = must(Open(o)), o.UDP.LocalAddr().(*net.UDPAddr)
 	r.SetMap(&world.MapData{Name: "field", Revision: 1, ZoneSize: 32, Bounds: patch.Rect{Width: 8, Height: 8}})
+	if err := r.Resume(world.Sharding{}); err != nil {
+		t.Fatal(err)
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { r.Run(ctx) })

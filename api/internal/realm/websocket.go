@@ -12,7 +12,7 @@ import (
 // ServeWebSocket connects the session of the request's "ticket" parameter. It returns
 // an error, such as live.ErrTicket, only if it has not answered.
 func (r *Realm) ServeWebSocket(w http.ResponseWriter, request *http.Request, options *websocket.AcceptOptions) error {
-	keeper, session, err := r.claim(request.URL.Query().Get("ticket"))
+	run, keeper, session, err := r.claim(request.URL.Query().Get("ticket"))
 	if err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (r *Realm) ServeWebSocket(w http.ResponseWriter, request *http.Request, opt
 	err = keeper.with(func(hub *live.Hub) error {
 		hub.Plug(r.clock.now(), session, pipe)
 		// A goroutine of its own lets go of the request, and of its deep stack.
-		r.pipes.Go(func() {
+		run.pipes.Go(func() {
 			pipe.Read(func(packet []byte) { keeper.mail.post(letter{session: session}, packet) })
 			keeper.mail.post(letter{session: session, broken: true}, nil)
 		})
@@ -36,16 +36,19 @@ func (r *Realm) ServeWebSocket(w http.ResponseWriter, request *http.Request, opt
 	return nil
 }
 
-// claim spends a ticket, and returns its session and the worker that keeps that.
-func (r *Realm) claim(ticket string) (keeper *worker, session *live.Session, err error) {
-	for _, keeper = range r.workers {
-		err = keeper.with(func(hub *live.Hub) (err error) {
-			session, err = hub.Claim(ticket)
-			return err
-		})
-		if err == nil {
-			break
+// claim spends a ticket, and returns its session and who keeps that.
+func (r *Realm) claim(ticket string) (run *runner, keeper *worker, session *live.Session, err error) {
+	err = live.ErrTicket
+	for run := range r.runners {
+		for _, keeper := range run.workers {
+			err = keeper.with(func(hub *live.Hub) (err error) {
+				session, err = hub.Claim(ticket)
+				return err
+			})
+			if err == nil {
+				return run, keeper, session, nil
+			}
 		}
 	}
-	return keeper, session, err
+	return nil, nil, nil, err
 }

@@ -32,7 +32,7 @@ func TestWebSocketThatReadsNothingIsDroppedWhileTicksGoOn(t *testing.T) {
 	r, _ := plugIn(t, game)
 	<-left
 	apptest.Eventually(t, "the player to be gone", func() bool { return r.Players() == 0 })
-	if expired := r.hubs.Stats.Expired.Load(); expired != 0 {
+	if expired := r.totals.Expired.Load(); expired != 0 {
 		t.Error("it was dropped for its silence, and not for its backlog")
 	}
 }
@@ -48,7 +48,7 @@ func TestWebSocketFloodIsReadAtItsRate(t *testing.T) {
 		}
 	}
 	apptest.Eventually(t, "every packet to be read", func() bool {
-		read := int64(r.hubs.Stats.PacketsIn.Load())
+		read := int64(r.totals.PacketsIn.Load())
 		// A slow machine only reads fewer. The slack is for rounding the time.
 		if allowed := pipeBurst + (r.clock.now()-began+2)*pipeRate/1000; read > allowed {
 			t.Fatalf("read %d packets when %d were allowed", read, allowed)
@@ -69,5 +69,5 @@ func TestWebSocketMessageOverAPacketEndsTheSession(t *testing.T) {
 	if websocket.CloseStatus(err) != websocket.StatusMessageTooBig {
 		t.Errorf("closed with %v", err)
 	}
-	apptest.Eventually(t, "the session to end", func() bool { return r.hubs.Stats.Sessions.Load() == 0 })
+	apptest.Eventually(t, "the session to end", func() bool { return r.totals.Sessions.Load() == 0 })
 }

@@ -2,7 +2,6 @@ package realm
 
 import (
 	"context"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -45,7 +44,8 @@ func (w *worker) with(f func(*live.Hub) error) error {
 }
 
 // work serves a worker's sessions until ctx ends, and then ends them.
-func (r *Realm) work(ctx context.Context, w *worker) {
+func (run *runner) work(ctx context.Context, w *worker) {
+	r := run.realm
 	sender := r.udp.NewSender()
 	send := sender.Send
 	timer := time.NewTimer(0)
@@ -71,7 +71,7 @@ func (r *Realm) work(ctx context.Context, w *worker) {
 				w.hub.Stop(now)
 			}
 			more = w.hub.Flush(r.clock.now(), send)
-			r.owner.post(w.hub.Inputs())
+			run.owner.post(w.hub.Inputs())
 			if stopping && !more {
 				close(w.stopped)
 			}
@@ -82,17 +82,6 @@ func (r *Realm) work(ctx context.Context, w *worker) {
 				break // what is left to send stays due
 			}
 		}
-		timer.Reset(r.clock.until(r.hubs.NextPoll(r.clock.now(), received)))
+		timer.Reset(r.clock.until(run.hubs.NextPoll(r.clock.now(), received)))
 	}
-}
-
-// drainUDP sorts the datagrams that have come into the workers' mailboxes.
-func (r *Realm) drainUDP() {
-	r.draining.Lock()
-	defer r.draining.Unlock()
-	r.udp.Drain(r.postDatagram)
-}
-
-func (r *Realm) postDatagram(from netip.AddrPort, datagram []byte) {
-	r.workers[r.hubs.OfDatagram(datagram)].mail.post(letter{from: from}, datagram)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/store"
 )
 
 // maxLoginBody leaves room for another service's signed ticket.
@@ -21,16 +22,25 @@ type gatewayRoutes struct {
 // MountGateway adds the routes of accounts, sessions and realms.
 func (s *Server) MountGateway(g *gateway.Gateway) {
 	r := gatewayRoutes{s, g}
-	s.echo.POST("/v1/accounts", r.register)
-	s.echo.GET("/v1/accounts/me", r.profile)
-	s.echo.DELETE("/v1/accounts/me", r.deleteAccount)
-	s.echo.PUT("/v1/accounts/me/password", r.changePassword)
-	s.echo.POST("/v1/sessions", r.logIn)
-	s.echo.DELETE("/v1/sessions/current", r.logOut)
-	s.echo.GET("/v1/realms", r.realms)
-	s.echo.POST("/v1/realms/:realm/pass", r.pass)
-	s.echo.POST(gateway.ReportPath, r.report)
-	s.echo.GET("/v1/admin/accounts", s.admin(explained(r.accounts)))
+	s.hasGateway = true
+	s.echo.POST("/v1/accounts", s.atGateway(r.register))
+	s.echo.GET("/v1/accounts/me", s.atGateway(r.profile))
+	s.echo.DELETE("/v1/accounts/me", s.atGateway(r.deleteAccount))
+	s.echo.PUT("/v1/accounts/me/password", s.atGateway(r.changePassword))
+	s.echo.POST("/v1/sessions", s.atGateway(r.logIn))
+	s.echo.DELETE("/v1/sessions/current", s.atGateway(r.logOut))
+	s.echo.GET("/v1/realms", s.atGateway(r.realms))
+	s.echo.POST("/v1/realms/:realm/pass", s.atGateway(r.pass))
+	s.echo.POST(gateway.ReportPath, s.atGateway(r.report))
+	s.echo.GET("/v1/admin/accounts", s.atGateway(s.admin(explained(r.accounts))))
+}
+
+// atGateway runs a handler on the node that is the gateway, if one is.
+func (s *Server) atGateway(next echo.HandlerFunc) echo.HandlerFunc {
+	if !s.hasGateway {
+		return next
+	}
+	return s.atRole(store.GatewayRole, next)
 }
 
 // PointToGateway tells those who ask a realm for its gateway's routes where they are.
@@ -164,12 +174,15 @@ func (r gatewayRoutes) pass(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if pass.URL == "" {
+		pass.Nodes = r.NodeURLs()
+	}
 	pass.URL = r.realmURL(c, pass.URL)
 	return respond(c, http.StatusOK, pass)
 }
 
 func (r gatewayRoutes) report(c echo.Context) error {
-	content, err := readBody(c, maxLoginBody)
+	content, err := readBody(c.Request(), maxLoginBody)
 	if err != nil {
 		return err
 	}

@@ -24,16 +24,16 @@ type Banner interface {
 
 // MountBans adds the routes that ban an account and let it in again.
 func (s *Server) MountBans(b Banner) {
-	s.echo.PUT("/v1/admin/accounts/:id/ban", s.admin(func(c echo.Context) error {
+	s.echo.PUT("/v1/admin/accounts/:id/ban", s.admin(s.atGateway(func(c echo.Context) error {
 		order, err := readOrder(c)
 		if err != nil {
 			return err
 		}
 		return noContent(c, b.SetBan(c.Request().Context(), param(c, "id"), order.ban()))
-	}))
-	s.echo.DELETE("/v1/admin/accounts/:id/ban", s.admin(func(c echo.Context) error {
+	})))
+	s.echo.DELETE("/v1/admin/accounts/:id/ban", s.admin(s.atGateway(func(c echo.Context) error {
 		return noContent(c, b.SetBan(c.Request().Context(), param(c, "id"), nil))
-	}))
+	})))
 }
 
 // moderationOrder is the body of a ban or a kick.
@@ -70,15 +70,12 @@ func (r gatewayRoutes) accounts(c echo.Context) error {
 	page, next, err := r.gateway.Accounts(gateway.Query{
 		Name: c.QueryParam("name"), After: c.QueryParam("after"), OnlyBanned: c.QueryParam("banned") == "true",
 	})
-	if err == nil && r.realm != nil && len(page) > 0 {
-		err = r.realm.Realm.Apply(func(tx *world.Tx) error {
-			for i := range page {
-				for _, e := range tx.Characters(page[i].ID) {
-					page[i].Characters = append(page[i].Characters, e.Name())
-				}
-			}
-			return nil
-		})
+	for i := 0; i < len(page) && err == nil && r.realm != nil; i++ {
+		var characters []world.Presence
+		characters, err = r.realm.Realm.Characters(page[i].ID)
+		for _, p := range characters {
+			page[i].Characters = append(page[i].Characters, p.Name)
+		}
 	}
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@ func (r *realmRoutes) census(c echo.Context) error {
 	}
 	name, list, total := c.QueryParam("map"), []listed{}, 0
 	answer := map[string]any{}
-	err := r.Realm.Apply(func(tx *world.Tx) error {
+	err := r.Realm.AtMap(name).Apply(func(tx *world.Tx) error {
 		found := tx.OnMap(name)
 		info, isInstance := tx.InstanceAt(name)
 		if isInstance {

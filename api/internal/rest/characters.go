@@ -32,24 +32,20 @@ func describeCharacter(e *world.Entity) character {
 	return character{e.ID(), e.Name(), e.Account(), at.Map, at.X, at.Y}
 }
 
-func describeCharacters(entities []*world.Entity) []character {
-	list := make([]character, len(entities))
-	for i, e := range entities {
-		list[i] = describeCharacter(e)
+func describeCharacters(found []world.Presence) []character {
+	list := make([]character, len(found))
+	for i, p := range found {
+		list[i] = character{p.ID, p.Name, p.Account, p.Place.Map, p.Place.X, p.Place.Y}
 	}
 	return list
 }
 
 func (r *realmRoutes) characters(c echo.Context, account gateway.Holder) error {
-	var list []character
-	err := r.Realm.Apply(func(tx *world.Tx) error {
-		list = describeCharacters(tx.Characters(account.ID))
-		return nil
-	})
+	found, err := r.Realm.Characters(account.ID)
 	if err != nil {
 		return err
 	}
-	return respond(c, http.StatusOK, map[string]any{"characters": list})
+	return respond(c, http.StatusOK, map[string]any{"characters": describeCharacters(found)})
 }
 
 func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Holder) (err error) {
@@ -65,13 +61,13 @@ func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Holder) (e
 			return body.Problemf(http.StatusBadRequest, "bad_name", "%v", err)
 		}
 	}
-	created, err := createOnce(r, c, "character "+account.ID, in, func(tx *world.Tx) (*world.Entity, error) {
+	created, err := createOnce(r, c, r.Realm.Target, "character "+account.ID, in, func(tx *world.Tx) (*world.Entity, error) {
 		// The account may have been deleted, and its characters erased, since the
 		// pass was checked.
 		if err := r.Member.Admits(account); err != nil {
 			return nil, err
 		}
-		if len(tx.Characters(account.ID)) >= maxCharacters {
+		if len(tx.LocateAccount(account.ID)) >= maxCharacters {
 			return nil, body.Problemf(http.StatusConflict, "too_many_characters", "an account may have %d characters; delete one first", maxCharacters)
 		}
 		return tx.CreateCharacterWith(account.ID, in.Name, json.RawMessage(in.Options))
@@ -83,7 +79,7 @@ func (r *realmRoutes) createCharacter(c echo.Context, account gateway.Holder) (e
 }
 
 func (r *realmRoutes) deleteCharacter(c echo.Context, account gateway.Holder) error {
-	return noContent(c, r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+	return noContent(c, r.Realm.AtEntity(entityID(c)).Do(c.Request().Context(), func(tx *world.Tx) error {
 		e := tx.Entity(entityID(c))
 		if e == nil || e.Account() != account.ID {
 			return realm.ErrNoCharacter
@@ -119,7 +115,10 @@ func (r *realmRoutes) enter(c echo.Context, account gateway.Holder) error {
 		return err
 	}
 	realmURL := r.ownURL(c.Request())
-	entry.UDP = r.udpAddress(realmURL)
+	if relayOf(c.Request()) != nil {
+		realmURL = r.options.NodeURL
+	}
+	entry.Nodes, entry.UDP = r.NodeURLs(), r.udpAddress(realmURL)
 	entry.WebSocket = "ws" + strings.TrimPrefix(realmURL, "http") + livePath
 	return respond(c, http.StatusOK, entry)
 }

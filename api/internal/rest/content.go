@@ -40,10 +40,10 @@ func (s *Server) MountContent(publisher *publish.Publisher, giveWay func()) {
 	s.echo.POST("/v1/sync", download(r.sync))
 	s.echo.GET("/v1/events", r.events)
 
-	s.echo.GET("/v1/admin/problems", s.admin(r.problems))
+	s.echo.GET("/v1/admin/problems", s.admin(s.atRole(store.PublisherRole, r.problems)))
 	s.echo.GET("/v1/admin/history", s.admin(r.history))
 	s.echo.GET("/v1/admin/maps/:map/revisions/:revision", s.admin(r.changedCells))
-	s.echo.POST("/v1/admin/maps/:map/rollback", s.admin(r.rollback))
+	s.echo.POST("/v1/admin/maps/:map/rollback", s.admin(s.atRole(store.PublisherRole, r.rollback)))
 	r.mountGame(download)
 }
 
@@ -125,7 +125,7 @@ func (r *contentRoutes) asset(c echo.Context) error {
 	return r.sendOnce(c, replyKey{route: "asset", to: patch.Stamp{Hash: hash}}, forever, func() (*reply, error) {
 		mediaType, data, err := r.publisher.Store().Asset(hash)
 		if errors.Is(err, store.ErrNotFound) {
-			mediaType, data, err = r.spareAsset(hash)
+			mediaType, data, err = r.spareAsset(c.Request(), hash)
 		}
 		return newReply(mediaType, data), notFoundIfMissing(err)
 	})

@@ -7,7 +7,8 @@ import (
 )
 
 func (s *Server) allowsOrigin(origin string) bool {
-	return slices.Contains(s.options.Origins, "*") || slices.Contains(s.options.Origins, origin)
+	return slices.Contains(s.options.Origins, "*") || slices.Contains(s.options.Origins, origin) ||
+		origin != "" && slices.Contains(s.nodeOrigins(), origin)
 }
 
 // addCORS adds the CORS headers, and reports whether the request was a

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -61,7 +62,7 @@ func (r editRoutes) sync(c echo.Context, account gateway.Holder) error {
 	}
 	out := static.EditsReply{Zones: make([]static.EditsPatch, len(in.Zones))}
 	changes := make([]feed.EditList, len(in.Zones))
-	err := r.Realm.Read(func(w *world.World) error {
+	err := r.Realm.AtMap(in.Map).Read(func(w *world.World) error {
 		if !w.MayReadEdits(account.ID, in.Map) {
 			return body.Problemf(http.StatusNotFound, "no_map", "%.200q is neither a map nor an instance that you are in", in.Map)
 		}
@@ -162,7 +163,7 @@ func (r editRoutes) setCells(c echo.Context) error {
 // edit changes the path's map, and waits until that is on disk.
 func (r editRoutes) edit(c echo.Context, change func(tx *world.Tx, mapName string)) error {
 	name := param(c, "map")
-	return r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+	return r.Realm.AtMap(name).Do(c.Request().Context(), func(tx *world.Tx) error {
 		if _, ok := tx.Map(name); !ok {
 			return noSuchMap(name)
 		}
@@ -217,7 +218,7 @@ func (r editRoutes) survey(c echo.Context) error {
 		return err
 	}
 	var survey feed.EditSurvey
-	err = r.Realm.Read(func(w *world.World) error {
+	err = r.Realm.AtMap(param(c, "map")).Read(func(w *world.World) error {
 		var ok bool
 		if survey, ok = w.SurveyEdits(param(c, "map"), within, maxSurveyed); !ok {
 			return noSuchMap(param(c, "map"))
@@ -237,7 +238,7 @@ func (r editRoutes) survey(c echo.Context) error {
 }
 
 // spareAsset returns a part of a tileset that no layout lists, once an edit has used that.
-func (r *contentRoutes) spareAsset(hash patch.Hash) (mediaType string, data []byte, err error) {
+func (r *contentRoutes) spareAsset(request *http.Request, hash patch.Hash) (mediaType string, data []byte, err error) {
 	hidden := fmt.Errorf("asset %s was %w", hash, store.ErrNotFound)
 	if r.server.realm == nil {
 		return "", nil, hidden
@@ -245,10 +246,21 @@ func (r *contentRoutes) spareAsset(hash patch.Hash) (mediaType string, data []by
 	if mediaType, data, err = r.publisher.Store().ServerAsset(hash); err != nil {
 		return "", nil, err
 	}
-	return mediaType, data, r.server.realm.Realm.Read(func(w *world.World) error {
-		if !w.Reveals(hash) {
-			return hidden
+	// A relayed request goes on with the shard that the last node could not ask.
+	shards := r.server.realm.Realm.Shards()
+	if in := relayOf(request); in != nil {
+		shards = shards[max(slices.Index(shards, in.Role), 0):]
+	}
+	for _, shard := range shards {
+		err = r.server.realm.Realm.AtShard(shard).Read(func(w *world.World) error {
+			if !w.Reveals(hash) {
+				return hidden
+			}
+			return nil
+		})
+		if !errors.Is(err, hidden) {
+			break
 		}
-		return nil
-	})
+	}
+	return mediaType, data, err
 }

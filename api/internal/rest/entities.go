@@ -131,7 +131,7 @@ func (r *realmRoutes) createEntity(c echo.Context) error {
 	if edit.Map == nil {
 		return badRequest(`an entity needs a place, as {"map":"NAME","x":1,"y":2}; the map "" is nowhere`)
 	}
-	answer, err := createOnce(r, c, "entity", edit, func(tx *world.Tx) (*world.Entity, error) {
+	answer, err := createOnce(r, c, r.Realm.AtMap(*edit.Map), "entity", edit, func(tx *world.Tx) (*world.Entity, error) {
 		e, err := tx.Spawn(world.Spawn{Kind: edit.Kind, Name: edit.Name, At: edit.place(world.Place{})})
 		if err == nil {
 			err = edit.setProperties(e)
@@ -150,7 +150,7 @@ func (r *realmRoutes) createEntity(c echo.Context) error {
 
 func (r *realmRoutes) entity(c echo.Context) error {
 	var answer entityAnswer
-	err := r.Realm.Apply(func(tx *world.Tx) error {
+	err := r.Realm.AtEntity(entityID(c)).Apply(func(tx *world.Tx) error {
 		e, err := findEntity(c, tx)
 		if err == nil {
 			answer = describeEntity(e)
@@ -169,7 +169,7 @@ func (r *realmRoutes) patchEntity(c echo.Context) error {
 		return err
 	}
 	var answer entityAnswer
-	err = r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+	err = r.Realm.AtEntity(entityID(c)).Do(c.Request().Context(), func(tx *world.Tx) error {
 		e, err := findEntity(c, tx)
 		if err != nil {
 			return err
@@ -193,7 +193,7 @@ func (r *realmRoutes) patchEntity(c echo.Context) error {
 }
 
 func (r *realmRoutes) deleteEntity(c echo.Context) error {
-	return noContent(c, r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+	return noContent(c, r.Realm.AtEntity(entityID(c)).Do(c.Request().Context(), func(tx *world.Tx) error {
 		e, err := findEntity(c, tx)
 		if err == nil {
 			e.Remove()

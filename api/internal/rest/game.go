@@ -22,7 +22,7 @@ func (r *contentRoutes) mountGame(download echo.MiddlewareFunc) {
 	s.echo.GET("/v1/admin/script/log", s.admin(r.scriptLog))
 	s.echo.GET("/v1/admin/tables", s.admin(r.tableHistories))
 	s.echo.GET("/v1/admin/tables/:table/revisions/:revision", s.admin(r.tableRevision))
-	s.echo.POST("/v1/admin/tables/:table/rollback", s.admin(r.rollbackTable))
+	s.echo.POST("/v1/admin/tables/:table/rollback", s.admin(s.atRole(store.PublisherRole, r.rollbackTable)))
 }
 
 func (r *contentRoutes) game(c echo.Context) error {

@@ -24,6 +24,9 @@ func Bearer(r *http.Request) string {
 
 // IsAdmin reports whether a request carries the admin token.
 func (s *Server) IsAdmin(r *http.Request) bool {
+	if in := relayOf(r); in != nil && in.Admin {
+		return true
+	}
 	return s.isAdminToken(Bearer(r)) || s.isAdminToken(r.Header.Get(adminHeader))
 }
 

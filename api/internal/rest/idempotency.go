@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/everacre/everacre/api/internal/gateway"
+	"github.com/everacre/everacre/api/internal/realm"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
 )
@@ -32,11 +33,11 @@ func idempotencyKey(c echo.Context) (string, error) {
 // A request that repeats the Idempotency-Key of one in the same scope gets that
 // one's answer instead.
 func createOnce[Answer any](
-	r *realmRoutes, c echo.Context, scope string, request any,
+	r *realmRoutes, c echo.Context, shard realm.Target, scope string, request any,
 	create func(*world.Tx) (*world.Entity, error), describe func(*world.Entity) Answer,
 ) (Answer, error) {
 	run := func(then func(world.ID, Answer) error) error {
-		return r.Realm.Do(c.Request().Context(), func(tx *world.Tx) error {
+		return shard.Do(c.Request().Context(), func(tx *world.Tx) error {
 			e, err := create(tx)
 			if err != nil {
 				return err
@@ -63,7 +64,7 @@ func createOnce[Answer any](
 	receipt := store.Receipt{Key: scope + " " + key, At: time.Now(), Request: sum[:]}
 	// Repeats that race share one attempt, so no hook has to look on the disk.
 	standing, err, _ := r.creating.Do(receipt.Key, func() (any, error) {
-		if first, err := r.savedReceipt(c.Request().Context(), receipt); !errors.Is(err, store.ErrNotFound) {
+		if first, err := r.savedReceipt(c.Request().Context(), shard, receipt); !errors.Is(err, store.ErrNotFound) {
 			return &first, err
 		}
 		return &receipt, run(func(id world.ID, first Answer) (err error) {
@@ -86,10 +87,10 @@ func createOnce[Answer any](
 
 // savedReceipt returns the receipt of an earlier request with the same key, once
 // that is on disk.
-func (r *realmRoutes) savedReceipt(ctx context.Context, asked store.Receipt) (store.Receipt, error) {
+func (r *realmRoutes) savedReceipt(ctx context.Context, shard realm.Target, asked store.Receipt) (store.Receipt, error) {
 	first, err := r.Store.Receipt(asked.Key, asked.At)
 	if err != nil {
 		return first, err
 	}
-	return first, r.Realm.Do(ctx, func(*world.Tx) error { return nil })
+	return first, shard.Do(ctx, func(*world.Tx) error { return nil })
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/everacre/everacre/api/internal/gateway"
 	"github.com/everacre/everacre/patch"
-	"github.com/everacre/everacre/world"
 )
 
 const maxFoundCharacters = 50
@@ -35,31 +34,15 @@ func (r *realmRoutes) findCharacters(c echo.Context) error {
 	if filter != "" && err != nil {
 		return badRequest("online is true or false, not %.40q", filter)
 	}
-	name, found, total := c.QueryParam("name"), []character{}, 0
-	err = r.Realm.Apply(func(tx *world.Tx) error {
-		ids := tx.SearchNames(name)
-		if filter != "" {
-			playing := map[world.ID]bool{}
-			for _, player := range tx.Players() {
-				playing[player.ID()] = true
-			}
-			ids = slices.DeleteFunc(ids, func(id world.ID) bool { return playing[id] != online })
-		}
-		if whole := tx.Character(name); whole != nil {
-			if i := slices.Index(ids, whole.ID()); i > 0 {
-				ids = slices.Insert(slices.Delete(ids, i, i+1), 0, whole.ID())
-			}
-		}
-		total = len(ids)
-		for _, id := range ids[:min(total, maxFoundCharacters)] {
-			found = append(found, describeCharacter(tx.Entity(id)))
-		}
-		return nil
-	})
+	var wanted *bool
+	if filter != "" {
+		wanted = &online
+	}
+	found, total, err := r.Realm.Search(c.QueryParam("name"), wanted, maxFoundCharacters)
 	if err != nil {
 		return err
 	}
-	return respond(c, http.StatusOK, map[string]any{"characters": found, "total": total})
+	return respond(c, http.StatusOK, map[string]any{"characters": describeCharacters(found), "total": total})
 }
 
 // titleOf returns a map's "name" property, which builders write in any case.

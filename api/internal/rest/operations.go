@@ -21,6 +21,7 @@ type Health struct {
 	ContentErrors int
 	CannotSave    error
 	Stuck         error
+	Unready       error
 	GatewayDown   bool
 }
 
@@ -61,6 +62,8 @@ func (r *operationRoutes) health(c echo.Context) error {
 		status, answer.Status, answer.Error = http.StatusServiceUnavailable, "cannot_save", h.CannotSave.Error()
 	case h.Stuck != nil:
 		status, answer.Status, answer.Error = http.StatusServiceUnavailable, "stuck", h.Stuck.Error()
+	case h.Unready != nil:
+		status, answer.Status, answer.Error = http.StatusServiceUnavailable, "unready", h.Unready.Error()
 	}
 	return respond(c, status, answer)
 }

@@ -3,7 +3,6 @@ package rest
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -12,35 +11,25 @@ import (
 )
 
 func (r *realmRoutes) players(c echo.Context) error {
-	var list []character
-	err := r.Realm.Apply(func(tx *world.Tx) error {
-		list = describeCharacters(tx.Players())
-		return nil
-	})
+	online, err := r.Realm.Online()
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(list, func(a, b character) int { return cmp.Compare(a.ID, b.ID) })
-	return respond(c, http.StatusOK, map[string]any{"players": list})
+	return respond(c, http.StatusOK, map[string]any{"players": describeCharacters(online)})
 }
 
-// withCharacter runs use in a hook, with the character that the path names.
-func (r *realmRoutes) withCharacter(c echo.Context, use func(*world.Entity) error) error {
-	return r.Realm.Apply(func(tx *world.Tx) error {
-		e := tx.Entity(entityID(c))
-		if e == nil || e.Account() == "" {
-			return notFound("there is no character %.40q", c.Param("id"))
-		}
-		return use(e)
-	})
-}
+func noCharacter(c echo.Context) error { return notFound("there is no character %.40q", c.Param("id")) }
 
 func (r *realmRoutes) kick(c echo.Context) error {
 	order, err := readOrder(c)
 	if err != nil {
 		return err
 	}
-	return noContent(c, r.withCharacter(c, func(e *world.Entity) error {
+	return noContent(c, r.Realm.AtEntity(entityID(c)).Apply(func(tx *world.Tx) error {
+		e := tx.Entity(entityID(c))
+		if e == nil || e.Account() == "" {
+			return noCharacter(c)
+		}
 		if order.IfOnline && !e.Online() {
 			return body.Problemf(http.StatusConflict, "offline", "this character is not online")
 		}
@@ -54,14 +43,12 @@ func (r *realmRoutes) ban(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	ban, account := order.ban(), ""
-	err = r.withCharacter(c, func(e *world.Entity) error {
-		account, ban.Character = e.Account(), e.Name()
-		return nil
-	})
-	if err != nil {
-		return err
+	found, err := r.Realm.Character(entityID(c))
+	if err != nil || len(found) == 0 {
+		return cmp.Or(err, noCharacter(c))
 	}
+	ban, account := order.ban(), found[0].Account
+	ban.Character = found[0].Name
 	if order.Replace {
 		return noContent(c, r.Member.SetBan(c.Request().Context(), account, ban))
 	}

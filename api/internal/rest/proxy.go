@@ -78,6 +78,9 @@ func (s *Server) forwarded(r *http.Request, name string) string {
 
 // ownURL is where the client of a request reaches this server.
 func (s *Server) ownURL(r *http.Request) string {
+	if in := relayOf(r); in != nil {
+		return in.Asked
+	}
 	if s.options.PublicURL != "" {
 		return s.options.PublicURL
 	}

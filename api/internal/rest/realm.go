@@ -67,8 +67,9 @@ func (s *Server) MountRealm(options RealmOptions) {
 	s.echo.GET("/v1/admin/characters", admin(r.findCharacters))
 	s.echo.GET("/v1/admin/players", admin(r.players))
 	s.echo.POST("/v1/admin/players/:id/kick", admin(r.kick))
-	s.echo.POST("/v1/admin/players/:id/ban", admin(r.ban))
+	s.echo.POST("/v1/admin/players/:id/ban", admin(s.atGateway(r.ban)))
 	r.mountEdits()
+	r.mountCluster()
 }
 
 // withPass guards a handler with a pass for this realm.
@@ -146,7 +147,7 @@ func (r *realmRoutes) upgrade(c echo.Context) error {
 
 // acceptOptions let in this server's own pages, and those of the allowed origins.
 func (r *realmRoutes) acceptOptions(request *http.Request) *websocket.AcceptOptions {
-	origins := append([]string{r.ownPageOrigin(request)}, r.options.Origins...)
+	origins := slices.Concat([]string{r.ownPageOrigin(request)}, r.options.Origins, r.nodeOrigins())
 	if public, err := url.Parse(r.options.PublicURL); err == nil {
 		origins = append(origins, public.Scheme+"://"+public.Host)
 	}

@@ -1,6 +1,8 @@
 package rest
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -62,7 +64,7 @@ func noContent(c echo.Context, err error) error {
 func decode(c echo.Context, v any) error { return decodeUpTo(c, maxBody, v) }
 
 func decodeUpTo(c echo.Context, limit int64, v any) error {
-	data, err := readBody(c, limit)
+	data, err := readBody(c.Request(), limit)
 	if err != nil || len(data) == 0 {
 		return err
 	}
@@ -72,14 +74,15 @@ func decodeUpTo(c echo.Context, limit int64, v any) error {
 	return nil
 }
 
-func readBody(c echo.Context, limit int64) ([]byte, error) {
-	r := c.Request()
+// readBody leaves the body to be read again, for the request may yet be relayed.
+func readBody(r *http.Request, limit int64) ([]byte, error) {
 	if r.ContentLength <= limit {
 		data, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 		if err != nil {
 			return nil, badRequest("the body did not arrive whole")
 		}
 		if int64(len(data)) <= limit {
+			r.Body = io.NopCloser(bytes.NewReader(data))
 			return data, nil
 		}
 	}
@@ -134,6 +137,10 @@ func (s *Server) problemFor(r *http.Request, err error) *body.Problem {
 	}
 	var p *body.Problem
 	switch {
+	case errors.Is(err, store.ErrWrite) && s.options.Node != nil:
+		p = body.Problemf(http.StatusServiceUnavailable, "cannot_save", "the server cannot save at present: %v", cmp.Or(s.options.Node.Fault(), realm.ErrMoving))
+	case errors.Is(err, realm.ErrMoving):
+		p = body.Problemf(http.StatusServiceUnavailable, "realm_offline", "%v", realm.ErrMoving)
 	case errors.Is(err, store.ErrWrite):
 		p = body.Problemf(http.StatusServiceUnavailable, "cannot_save", "the server cannot save at present; /healthz says why")
 	case errors.Is(err, realm.ErrStuck):

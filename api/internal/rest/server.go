@@ -17,6 +17,9 @@ import (
 	"runtime/debug"
 
 	"github.com/labstack/echo/v4"
+
+	"github.com/everacre/everacre/api/internal/node"
+	"github.com/everacre/everacre/api/internal/realm"
 )
 
 // Options configure a Server.
@@ -31,6 +34,10 @@ type Options struct {
 	Proxies []netip.Prefix
 	// PublicURL is where clients are sent. Empty means the URL that they asked with.
 	PublicURL string
+
+	// Node is nil outside a cluster. Other nodes send clients to NodeURL.
+	Node    node.Node
+	NodeURL string
 
 	// HasMap reports whether a map is served. It is nil where there are none.
 	HasMap func(name string) bool
@@ -50,6 +57,8 @@ type Server struct {
 	prefix  url.URL // the path of PublicURL
 	hints   *proxyHints
 	realm   *realmRoutes // nil at a gateway alone
+
+	hasGateway bool
 }
 
 // New returns a Server with no routes.
@@ -68,6 +77,10 @@ func (s *Server) handleError(err error, c echo.Context) {
 		return
 	}
 	w, r := c.Response().Writer, c.Request()
+	if elsewhere, ok := errors.AsType[realm.Elsewhere](err); ok {
+		s.relay(w, r, elsewhere.Role)
+		return
+	}
 	if errors.Is(err, echo.ErrNotFound) || errors.Is(err, echo.ErrMethodNotAllowed) {
 		if handler := s.fallback(r); handler != nil {
 			w.Header().Del("Allow")
@@ -97,10 +110,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if p := recover(); p == http.ErrAbortHandler { //nolint:errorlint // net/http compares it too
 			panic(p)
 		} else if p != nil {
-			s.writeError(w, r, fmt.Errorf("panic: %v\n%s", p, debug.Stack()))
+			s.writeError(w, r, panicError(p))
 		}
 	}()
-	if len(s.options.Origins) > 0 && s.addCORS(w, r) {
+	if (len(s.options.Origins) > 0 || s.options.Node != nil) && s.addCORS(w, r) {
 		return
 	}
 	if s.prefix.Path != "" && r.URL.Path == s.prefix.Path && !s.isOwnPath(r) {
@@ -110,6 +123,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.echo.ServeHTTP(w, s.withWholeMapName(s.withoutPrefix(r)))
 }
+
+func panicError(p any) error { return fmt.Errorf("panic: %v\n%s", p, debug.Stack()) }
 
 // Routes lists the mounted routes, as "GET /v1/maps/:map".
 func (s *Server) Routes() (routes []string) {

@@ -51,6 +51,7 @@ const (
 	Dismissed NoteKind = iota + 1 // the session must end
 	Free                          // nothing more will name the seat
 	Awaits                        // the shard has more, and wants a Report once this is taken
+	Crossed                       // the character must be entered again, where it now is
 )
 
 // output builds a step's frames. Small parts share their memory.

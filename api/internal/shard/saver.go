@@ -35,7 +35,8 @@ func (s *Shard) Checkpoint(now int64, hurry bool) *world.Changes {
 		sv.unsaved = &changes
 	}
 	c := sv.unsaved
-	empty := len(c.Saved)+len(c.Moved)+len(c.Deleted)+len(c.Edits)+len(c.DroppedEdits) == 0 && c.NextID <= max(sv.savedNextID, 1)
+	empty := len(c.Saved)+len(c.Moved)+len(c.Deleted)+len(c.Edits)+len(c.DroppedEdits)+len(c.Letters)+len(c.Online) == 0 &&
+		c.NextID <= max(sv.savedNextID, 1) && c.Heard == 0 && !c.First
 	if empty && (c.Clock == 0 || !hurry) {
 		// The clock waits for another change, so that a world at rest writes nothing.
 		sv.clock = c.Clock

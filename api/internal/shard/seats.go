@@ -2,7 +2,6 @@ package shard
 
 import (
 	"cmp"
-
 	"errors"
 
 	"github.com/everacre/everacre/api/internal/wire"
@@ -21,6 +20,7 @@ type viewer struct {
 
 	features    feed.Features
 	welcomed    bool
+	crossed     bool
 	behind      bool // it gets no news of entities, and holds ones that it must forget
 	awaited     bool // it is owed entities, and has yet to take those before them
 	isRevealing bool // it is in Shard.revealing
@@ -30,7 +30,10 @@ func (s *Shard) join(seat Seat, character world.ID, features feed.Features) {
 	if missing := int(seat) + 1 - len(s.viewers); missing > 0 {
 		s.viewers = append(s.viewers, make([]viewer, missing)...)
 	}
-	if err := s.World.JoinWith(character, features); err != nil {
+	if err := s.World.JoinWith(character, features); errors.Is(err, world.ErrElsewhere) {
+		s.out.note(Note{Seat: seat, Kind: Crossed})
+		return
+	} else if err != nil {
 		reason := err.Error()
 		if !errors.As(err, new(world.Refusal)) {
 			reason = "This character cannot be played: " + reason
@@ -56,15 +59,17 @@ func (s *Shard) unseat(seat Seat) {
 	}
 	s.watchEdits(seat, feed.View{})
 	delete(s.seats, v.character)
-	s.World.Leave(v.character)
+	if !v.crossed { // else it may be back already, for another session
+		s.World.Leave(v.character)
+	}
 	*v = viewer{isRevealing: v.isRevealing}
 }
 
-// dismiss ends the sessions of those who were kicked in this tick. Their
+// dismiss ends the sessions of those who were kicked or crossed in this tick. Their
 // characters leave at once, and their seats are free when the sessions say so.
 func (s *Shard) dismiss() {
 	for _, n := range s.out.frames.Notes {
-		if n.Kind == Dismissed {
+		if n.Kind == Dismissed || n.Kind == Crossed {
 			s.unseat(n.Seat)
 		}
 	}
@@ -72,11 +77,11 @@ func (s *Shard) dismiss() {
 
 // notify encodes what one player alone must be told.
 func (s *Shard) notify(seat Seat, n *feed.Notice) {
-	if n.Kicked {
+	v := &s.viewers[seat]
+	if v.crossed = n.Crossed; n.Kicked {
 		s.out.note(Note{seat, Dismissed, n.KickReason})
 		return
 	}
-	v := &s.viewers[seat]
 	first := !v.welcomed
 	if first {
 		v.welcomed, s.scratch = true, wire.AppendNumber(s.scratch[:0], wire.OpWelcome, n.Player)
@@ -100,6 +105,12 @@ func (s *Shard) notify(seat Seat, n *feed.Notice) {
 	}
 	for _, m := range n.Messages {
 		ops = wire.AppendMessage(ops, m)
+	}
+	if n.Crossed {
+		if v.features.Has(feed.Crossing) {
+			ops = wire.AppendNumber(ops, wire.OpCrossed, n.Handled)
+		}
+		s.out.note(Note{Seat: seat, Kind: Crossed})
 	}
 	s.out.tell(seat, Personal, ops)
 	s.scratch = ops

@@ -8,6 +8,7 @@
 package shard
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/everacre/everacre/world"
@@ -65,6 +66,7 @@ func (s *Shard) Step(now int64, inputs []*Inputs) *Frames {
 	for _, in := range inputs {
 		s.take(in)
 	}
+	s.seatArrivals(inputs)
 	s.World.Tick(s.tick, s.publish)
 	s.dismiss()
 	for _, in := range inputs {
@@ -80,6 +82,19 @@ func (s *Shard) Step(now int64, inputs []*Inputs) *Frames {
 	s.Stats.Players.Store(int64(len(s.seats)))
 	s.out.frames.Players = len(s.seats)
 	return s.out.frames
+}
+
+// seatArrivals spares those who follow their character from another shard a tick.
+func (s *Shard) seatArrivals(inputs []*Inputs) {
+	for _, in := range inputs {
+		in.Seatings = slices.DeleteFunc(in.Seatings, func(change Seating) bool {
+			awaited := s.World.Awaits(change.Character)
+			if awaited {
+				s.join(change.Seat, change.Character, change.Features)
+			}
+			return awaited
+		})
+	}
 }
 
 func (s *Shard) take(in *Inputs) {

@@ -54,6 +54,9 @@ type Entry struct {
 	WebSocket string `json:"websocket"`
 	Ticket    string `json:"ticket"` // opens the WebSocket, once
 	Keys      Keys   `json:"keys"`
+
+	// Nodes are the URLs of a cluster's nodes, each of which answers every route.
+	Nodes []string `json:"nodes,omitempty"`
 }
 
 // Keys are a session's AES-128 keys in hex, named for the end that seals with each.

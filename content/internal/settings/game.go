@@ -14,6 +14,7 @@ import (
 type Game struct {
 	Script, Client Path
 	Tables         []Path
+	Shards         []Shard
 }
 
 // A Path is a file that the settings name, or a pattern for several. Its Name is "" if they do not.
@@ -23,7 +24,7 @@ type Path struct {
 }
 
 func readGame(f yamltree.Fields, root *yamltree.Node) Game {
-	g := Game{Script: readPath(f, root.Get("script")), Client: readPath(f, root.Get("client"))}
+	g := Game{Script: readPath(f, root.Get("script")), Client: readPath(f, root.Get("client")), Shards: readShards(f, root.Get("shards"))}
 	for _, item := range f.Items(root.Get("tables")) {
 		g.Tables = append(g.Tables, readPath(f, item))
 	}

@@ -121,7 +121,7 @@ func (s *Settings) read(f yamltree.Fields, root *yamltree.Node) {
 		f.Error(root.Place, "give the map another name", "this file holds a map, but its name is kept for the world's settings")
 		return
 	}
-	f.Mapping(root, "start", "zone_size", "collision", "warp", "open_edges", "spawn", "renamed", "script", "client", "tables", "looks")
+	f.Mapping(root, "start", "zone_size", "collision", "warp", "open_edges", "spawn", "renamed", "script", "client", "tables", "looks", "shards")
 	s.Game = readGame(f, root)
 	s.Renamed = readRenamed(f, root.Get("renamed"))
 	s.ZoneSize = f.Whole(root.Get("zone_size"), s.ZoneSize, 4, patch.MaxZoneSize)

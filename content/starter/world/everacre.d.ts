@@ -21,8 +21,8 @@ declare module "everacre/server" {
    * game is a game's components, hooks and message handlers. The zero Game has
    * none. Fill it in before the server starts; mistakes in doing so panic.
    *
-   * Hooks run one at a time, in the order in which they were added. One that
-   * returns an error or throws is undone and logged.
+   * A shard's hooks run one at a time, in the order in which they were added. One
+   * that returns an error or throws is undone and logged.
    */
   export const game: Game;
 
@@ -40,6 +40,9 @@ declare module "everacre/server" {
    * tile, or else the look that is named like its kind.
    */
   export const look: Component<Appearance>;
+
+  /** mainShard has the maps that no other shard names, new characters and the realm's own entity. */
+  export const mainShard: string;
 
   /** maxEditsInHook bounds the cells that one hook sets, counting each layer's. */
   export const maxEditsInHook: number;
@@ -156,8 +159,8 @@ declare module "everacre/server" {
    * Game is a game's components, hooks and message handlers. The zero Game has
    * none. Fill it in before the server starts; mistakes in doing so panic.
    *
-   * Hooks run one at a time, in the order in which they were added. One that
-   * returns an error or throws is undone and logged.
+   * A shard's hooks run one at a time, in the order in which they were added. One
+   * that returns an error or throws is undone and logged.
    */
   export interface Game {
     /**
@@ -193,6 +196,11 @@ declare module "everacre/server" {
      */
     onEnterArea(hook: (tx: Tx, entity: Entity, mapObject: MapObject) => void): void;
     /**
+     * onInstance adds a hook for each instance that Tx.Instance makes, to fill it. It runs in
+     * the instance's shard, after its objects have spawned. If it fails, there is no instance.
+     */
+    onInstance(hook: (tx: Tx, value: string) => void): void;
+    /**
      * onJoin adds a hook for a player who has come into the world. Its failure keeps
      * nobody out; OnAdmit does that.
      */
@@ -206,15 +214,15 @@ declare module "everacre/server" {
     onLeaveArea(hook: (tx: Tx, entity: Entity, mapObject: MapObject) => void): void;
     /**
      * onMapLoad adds a hook for each map after OnStart, and for each map that is
-     * published or changed later. Its objects have spawned by then.
+     * published or changed later. It runs in the map's shard, and its objects have spawned by then.
      */
     onMapLoad(hook: (tx: Tx, value: string) => void): void;
     /**
-     * onStart adds a hook for each start of the realm. It runs once the maps are
-     * loaded, before any player joins or timer fires.
+     * onStart adds a hook for each start of the realm. It runs in the main shard once the
+     * maps are loaded, before any player joins or timer fires.
      */
     onStart(hook: (tx: Tx) => void): void;
-    /** onTick adds a hook for every tick, 20 times a second. */
+    /** onTick adds a hook for every tick of every shard, 20 times a second. */
     onTick(hook: (tx: Tx) => void): void;
   }
 
@@ -272,7 +280,7 @@ declare module "everacre/server" {
     send(to: Entity | undefined, message?: T): void;
     /**
      * sendToGroup sends the message to those of a group's members who are online when
-     * the hook ends. It is encoded once, however many they are.
+     * the hook ends, in every shard. It is encoded once, however many they are.
      */
     sendToGroup(tx: Tx, group: string, message?: T): void;
   }
@@ -334,7 +342,10 @@ declare module "everacre/server" {
      * goes to its bag, and all else is removed. For any other, it is CloseInstance.
      */
     deleteInstance(name: string): void;
-    /** entity returns the entity with an id, or undefined. It finds offline characters too. */
+    /**
+     * entity returns the entity with an id, or undefined. It finds offline characters too, and
+     * fails for a character in another shard, as Character and Characters do.
+     */
     entity(id: number): Entity | undefined;
     /** fillCollision is SetCollision for a rectangle. */
     fillCollision(mapName: string, cells: Partial<Rect>, a3: string): void;
@@ -344,7 +355,7 @@ declare module "everacre/server" {
     fillTiles(mapName: string, cells: Partial<Rect>, layer: string, tile?: Partial<Tile>): void;
     /**
      * findInstance returns the name of the instance with a map and a key, if there is
-     * one. It does not open it.
+     * one. It does not open it, and fails for another shard's map.
      */
     findInstance(mapName: string, key: string): string | undefined;
     /**
@@ -354,6 +365,10 @@ declare module "everacre/server" {
      *
      * One that exists gains any Maps that it lacks, and takes an Exit or Linger that is
      * given. It keeps its size.
+     *
+     * One with a key lives in its map's shard. In another, the name is good only in this
+     * tick, for Teleport, Spawn, Start, CloseInstance and DeleteInstance, and the instance
+     * opens when something arrives in it.
      *
      * It returns ErrNoMap for a map that is not published, and throws past a limit.
      */
@@ -370,6 +385,15 @@ declare module "everacre/server" {
      * own that never sleeps. Remove it to stop listening.
      */
     listen(at: Place, b?: Partial<Behavior>): Entity;
+    /**
+     * locate finds a character in any shard. Unless its Shard is this one and it is not
+     * Crossing, only a post can reach it.
+     */
+    locate(id: number): Presence | undefined;
+    /** locateAccount is Locate for each of an account's characters, by rising id. */
+    locateAccount(account: string): Array<Presence>;
+    /** locateName is Locate for the character with a name. */
+    locateName(name: string): Presence | undefined;
     /** map describes a published map or an open instance. */
     map(name: string): MapInfo | undefined;
     /** maps returns the names of the published maps, in order. */
@@ -401,6 +425,8 @@ declare module "everacre/server" {
      * it leaves out offline characters and listeners.
      */
     onMap(name: string): Array<Entity>;
+    /** online returns the characters that are online in all shards, by rising id. */
+    online(): Array<Presence>;
     /**
      * openInstance makes a private copy of a map, with its own spawns, and returns
      * the name to Teleport to. It closes when its last player leaves, or if none
@@ -413,7 +439,7 @@ declare module "everacre/server" {
     openInstance(mapName: string): string;
     /** ownedBy returns the entities that a character owns, oldest first. */
     ownedBy(character: Entity): Array<Entity>;
-    /** players returns the characters that are online. */
+    /** players returns the characters that are online in this shard. */
     players(): Array<Entity>;
     /** rand returns the world's source of random numbers. It is not for secrets. */
     rand(): Rand;
@@ -425,7 +451,8 @@ declare module "everacre/server" {
     ray(from: Place, to: Point, ...classes: Array<string>): Hit | undefined;
     /**
      * realm returns the realm's own entity, for components and timers that belong to
-     * no other. It is nowhere, and is made at the first call.
+     * no other. It is nowhere, and is made at the first call. Outside the main shard it
+     * fails: use a post's SendToRealm.
      */
     realm(): Entity;
     /**
@@ -445,6 +472,10 @@ declare module "everacre/server" {
      * blocks as it would in the builder's file. Setting the builder's tile removes the edit.
      */
     setTile(at: Place, layer: string, tile?: Partial<Tile>): void;
+    /** shard returns the name of the shard in which the hook runs. */
+    shard(): string;
+    /** shardOf returns the name of the shard that has a map, and its instances with a key. */
+    shardOf(mapName: string): string;
     /**
      * solid reports whether a place is outside its map, or in something that stops an
      * ordinary body.
@@ -544,9 +575,11 @@ declare module "everacre/server" {
     online(): boolean;
     /**
      * owner returns the character that is sent the entity's Owner components, or
-     * undefined. A character owns itself.
+     * undefined. A character owns itself. It fails for one in another shard.
      */
     owner(): Entity | undefined;
+    /** ownerID returns the id of its Owner, in any shard, or 0. */
+    ownerID(): number;
     /**
      * place returns where the entity is. A player's is its confirmed position, which
      * never rewinds, and trails what the player sees by a second at most.
@@ -642,6 +675,8 @@ declare module "everacre/server" {
      * teleport puts the entity at a place, at rest. A character whose body would be
      * in a wall goes to the nearest free tile. Other entities can be put nowhere,
      * with the zero Place.
+     *
+     * To another shard's map, it goes with its bag and its cargo once the hook has ended.
      */
     teleport(to: Place): void;
     /** velocity returns how the entity is moving, in tiles a second. */
@@ -669,7 +704,8 @@ declare module "everacre/server" {
    * handler runs exactly once, in a later tick, whether or not either is online.
    *
    * A sender's posts arrive in order. One whose handler fails or is missing waits,
-   * and holds back only the later ones of its name to its recipient.
+   * and holds back only the later ones of its name to its recipient. Only while either
+   * end changes shards may a post pass another.
    */
   export interface Post<T = any> {
     /**
@@ -691,6 +727,8 @@ declare module "everacre/server" {
     send(from: Entity | undefined, to: number, value?: T): void;
     /** sendToName is Send to the character with a name. */
     sendToName(from: Entity, name: string, value?: T): void;
+    /** sendToRealm is Send to the entity that Tx.Realm gives in the main shard. */
+    sendToRealm(from: Entity, value?: T): void;
   }
 
   /**
@@ -887,6 +925,18 @@ declare module "everacre/server" {
     generated: boolean;
     open: boolean;
     players: number;
+  }
+
+  /** Presence says where a character is. For one in another shard, it is a moment late. */
+  export interface Presence {
+    id: number;
+    name: string;
+    account: string;
+    place: Place;
+    online: boolean;
+    shard: string;
+    /** Crossing says that it is on its way to that shard, and so in none. */
+    crossing: boolean;
   }
 
   /** MapInfo describes a map or an instance. */

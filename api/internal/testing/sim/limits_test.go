@@ -109,7 +109,7 @@ func TestFirstStateMayBeLargerThanABacklog(t *testing.T) {
 	}
 	c := r.connect(id)
 	first := c.Entry
-	if r.settle(30_000); c.Entry != first {
+	if r.settle(30_000); c.Entry.Session != first.Session {
 		t.Error("its first session ended")
 	}
 }
