@@ -119,7 +119,7 @@ func TestLevelsAreFollowedInAReleasedDatabase(t *testing.T) {
 
 func TestARealGamesMapsAreMovedWhileTheServerIsStopped(t *testing.T) {
 	t.Parallel()
-	dir := apptest.Copy(t, apptest.Shared(t, "mana"))
+	dir := apptest.Copy(t, apptest.Shared(t, "data/mana"))
 	server := apptest.Start(t, "serve", dir)
 	before := servedMaps(t, server)
 	name := before[0].Name
