@@ -50,6 +50,7 @@ type batch struct {
 	touched []*Entity
 	events  []Event
 	zones   bool
+	crossed bool
 	push    move.Push // for the correction that follows it
 	unseen  int       // entities that a blind replica holds
 }
@@ -61,7 +62,7 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 		return nil
 	}
 	switch op {
-	case wire.OpTick, wire.OpWelcome, wire.OpPace, wire.OpLeave:
+	case wire.OpTick, wire.OpWelcome, wire.OpPace, wire.OpLeave, wire.OpCrossed:
 		n, err := wire.ReadNumber(body)
 		if err != nil {
 			return err
@@ -72,6 +73,9 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 			r.endBatchOnTimeline()
 		} else {
 			r.endBatch()
+		}
+		if b.crossed {
+			r.Closed, r.Crossed = wire.Stopping, true
 		}
 	case wire.OpInstance:
 		instance, err := wire.ReadInstance(body)
@@ -174,6 +178,9 @@ func (r *Replica) applyNumber(op wire.Op, n uint64) error {
 			return wire.ErrMalformed
 		}
 		r.leave(e)
+	case wire.OpCrossed:
+		b.crossed = true
+		return r.sent.forget(n)
 	}
 	return nil
 }

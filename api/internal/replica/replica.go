@@ -7,6 +7,7 @@
 package replica
 
 import (
+	"bytes"
 	"errors"
 
 	"github.com/everacre/everacre/api/internal/wire"
@@ -25,6 +26,10 @@ const (
 	// helloWait is the time between packets until the server answers.
 	helloWait = 200
 
+	// ClusterPatience is the Patience for a session whose entry names nodes, of which
+	// another takes over from one that fails.
+	ClusterPatience = 3 * wire.KeepAlive
+
 	// maxBurst bounds the packets of one Poll.
 	maxBurst = 16
 )
@@ -33,7 +38,7 @@ const (
 var ErrBacklog = errors.New("over 1 MiB of messages is waiting for the server")
 
 // Replica is what one client knows. Callers only read its fields, apart from
-// Blind and Events.
+// Blind, Events and Patience.
 type Replica struct {
 	// Blind makes it acknowledge other entities without decoding them.
 	Blind bool
@@ -44,6 +49,13 @@ type Replica struct {
 	Ready      bool // the server has sent the first state
 	Closed     wire.Reason
 	ClosedText string // what the server said of it, for the player
+
+	// Crossed says that it is Closed, as Stopping, because the character is now elsewhere.
+	// Say Goodbye, enter again at once, and have the new replica Follow this one.
+	Crossed bool
+
+	// Patience is the silence after which it is Closed, as TimedOut.
+	Patience int64
 
 	Self     uint64
 	Map      string
@@ -58,6 +70,7 @@ type Replica struct {
 	Shared   Distants // with its groups
 
 	link    wire.Link
+	sent    sentLog
 	packet  wire.Packet
 	probe   []byte
 	scratch []byte
@@ -76,7 +89,7 @@ type Replica struct {
 func New(now int64) *Replica {
 	return &Replica{
 		Zones: map[patch.Coord]feed.ZoneVersion{}, Entities: map[uint64]*Entity{}, Owned: map[uint64]Components{},
-		Items: Distants{}, Shared: Distants{},
+		Items: Distants{}, Shared: Distants{}, Patience: wire.Timeout,
 		link: wire.NewLink(now, receiveLimit), delay: newDelay(0), batch: batch{handles: map[uint32]*Entity{}},
 	}
 }
@@ -89,6 +102,8 @@ func (r *Replica) Receive(now int64, packet []byte, missed bool) error {
 		return err
 	}
 	switch {
+	case r.Crossed:
+		return nil
 	case p.Close != 0:
 		r.Closed, r.ClosedText = p.Close, string(p.Data)
 		return nil
@@ -111,7 +126,7 @@ func (r *Replica) Receive(now int64, packet []byte, missed bool) error {
 		if op == 0 {
 			return err
 		}
-		if err := r.apply(now, op, body); err != nil {
+		if err := r.apply(now, op, body); err != nil || r.Crossed {
 			return err
 		}
 	}
@@ -120,7 +135,7 @@ func (r *Replica) Receive(now int64, packet []byte, missed bool) error {
 // Poll moves the player on and passes each packet that is due to send, which
 // must not keep it. Call it soon after each tick begins, and after Send.
 func (r *Replica) Poll(now int64, send func(packet []byte)) {
-	if r.Closed == 0 && r.link.Silence(now) > wire.Timeout {
+	if r.Closed == 0 && r.link.Silence(now) > r.Patience {
 		r.Closed = wire.TimedOut
 	}
 	if r.Closed != 0 {
@@ -166,8 +181,7 @@ func (r *Replica) Send(name string, json []byte) error {
 	if r.link.Backlog() > sendLimit {
 		return ErrBacklog
 	}
-	r.scratch = wire.AppendMessage(r.scratch[:0], feed.Message{Name: name, JSON: json})
-	r.link.Write(r.scratch)
+	r.write(feed.Message{Name: name, JSON: bytes.Clone(json)})
 	return nil
 }
 
@@ -178,7 +192,9 @@ func (r *Replica) Settled() bool {
 
 // Goodbye ends the session and returns the packet that tells the server so.
 func (r *Replica) Goodbye() []byte {
-	r.Closed = wire.Left
+	if !r.Crossed {
+		r.Closed = wire.Left
+	}
 	return (&wire.Packet{Close: wire.Left}).Append(nil)
 }
 

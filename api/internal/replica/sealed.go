@@ -20,7 +20,11 @@ func NewSealed(now int64, entry wire.Entry) (*Sealed, error) {
 		return nil, fmt.Errorf("the server speaks live protocol %d and this client %d; update the older one", entry.Protocol, wire.Protocol)
 	}
 	sealer, opener, err := wire.ClientEnd(entry.Session, entry.Keys)
-	return &Sealed{Replica: New(now), sealer: sealer, opener: opener}, err
+	s := &Sealed{Replica: New(now), sealer: sealer, opener: opener}
+	if len(entry.Nodes) > 0 {
+		s.Patience = ClusterPatience
+	}
+	return s, err
 }
 
 // Receive takes a datagram, which it overwrites. It ignores one that does not
