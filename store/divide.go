@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -58,6 +59,10 @@ func (s *Store) divide(tx *txn, sharding world.Sharding) error {
 	if err := s.writeChanges(tx, &world.Changes{Saved: changed, NextID: next + world.ID(len(changed))}); err != nil {
 		return err
 	}
+	last, err := lastLetter(tx, old)
+	if err != nil {
+		return err
+	}
 	if err := tx.DeleteBucket(shardsBucket); err != nil {
 		return err
 	}
@@ -70,8 +75,26 @@ func (s *Store) divide(tx *txn, sharding world.Sharding) error {
 			return err
 		}
 	}
+	// A number is left out, so that a world from before never takes a letter from after.
+	for _, name := range sharding.Names() {
+		if err := putJSON(bucket, shardKey('s', name), shardState{Numbered: last + 1, Heard: last + 1}); err != nil {
+			return err
+		}
+	}
 	_, err = post(tx, sharding, world.MainShard, letters)
 	return errors.Join(err, putJSON(bucket, shardingKey, sharding))
+}
+
+// lastLetter returns the highest number that any shard's letter has had.
+func lastLetter(tx *txn, sharding world.Sharding) (last uint64, err error) {
+	for _, name := range sharding.Names() {
+		state, err := getOrZero[shardState](tx.Bucket(shardsBucket), shardKey('s', name))
+		if err != nil {
+			return 0, err
+		}
+		last = max(last, state.Numbered)
+	}
+	return last, nil
 }
 
 // unpackLetters saves the entities that are on their way like any others. It returns the
@@ -81,9 +104,16 @@ func (s *Store) unpackLetters(tx *txn) (kept []world.Letter, err error) {
 	if err != nil {
 		return nil, err
 	}
+	renamings, err := pendingRenamings(tx)
+	if err != nil {
+		return nil, err
+	}
 	var arrived world.Changes
 	for _, l := range letters {
 		if arrived.Saved = append(arrived.Saved, l.Records...); l.Map != "" {
+			for _, r := range renamings {
+				l.Map = cmp.Or(r.Names[l.Map], l.Map)
+			}
 			kept = append(kept, l)
 		}
 	}

@@ -44,10 +44,14 @@ func (w *World) welcome(l *Letter, n *note) {
 	for _, e := range party {
 		switch {
 		case !e.exists:
-		case l.Lost && !w.Holds(l.For):
-			w.hook("ending what has no recipient", e.loseRecipient)
 		case e.player != nil:
 			w.placePlayer(e)
+		case l.For == 0 || w.Holds(l.For):
+		case l.Lost:
+			w.hook("ending what has no recipient", e.loseRecipient)
+		case e.owner == l.For:
+			// Only the database knows whether its owner has moved on, or is deleted.
+			must(w.Run(func(*Tx) error { w.dispatch(Letter{For: l.For}, e); return nil }))
 		}
 	}
 }
@@ -95,6 +99,7 @@ func (w *World) disembark(e *Entity, who passenger) {
 	}
 	e.viewDistance = who.ViewDistance
 	w.seat(e, p)
+	p.notice.Kicked, p.notice.KickReason = who.Kicked, who.KickReason
 	w.border.newcomers = append(w.border.newcomers, e)
 	w.replayChannel(e)
 }

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -50,24 +51,29 @@ func (w *World) sendAbroad() {
 	if len(b.leaving) == 0 || b.holds > 0 || !w.lifecycle.started {
 		return
 	}
-	// A client that has yet to get its first state would take a hand-over for a failure.
-	if slices.ContainsFunc(b.leaving, func(e *Entity) bool { return e.exists && e.player != nil && e.player.isNew && !e.player.awaited }) {
-		return
-	}
-	leaving := b.leaving
+	slices.SortFunc(b.leaving, byID)
+	leaving := keep(slices.Compact(b.leaving), func(e *Entity) bool { return w.addressOf(e) != address{} })
 	b.leaving = nil
-	slices.SortFunc(leaving, byID)
-	var addresses []address
-	parties := map[address][]*Entity{}
-	for _, e := range slices.Compact(leaving) {
-		if to := w.addressOf(e); to != (address{}) {
-			if parties[to] == nil {
-				addresses = append(addresses, to)
-			}
-			parties[to] = append(parties[to], e)
+	waits := map[*Entity]bool{} // by the outermost carrier, so that none is parted from its cargo
+	for _, e := range leaving {
+		if w.mustWait(e) {
+			waits[e.outermost()] = true
 		}
 	}
-	must(w.Run(func(*Tx) error {
+	var addresses []address
+	parties := map[address][]*Entity{}
+	for _, e := range leaving {
+		to := w.addressOf(e)
+		if len(waits) > 0 && waits[e.outermost()] {
+			b.leaving = append(b.leaving, e)
+			continue
+		}
+		if parties[to] == nil {
+			addresses = append(addresses, to)
+		}
+		parties[to] = append(parties[to], e)
+	}
+	must(w.transact(func(*Tx) error {
 		for _, to := range addresses {
 			w.dispatch(Letter{To: to.shard, For: to.owner}, parties[to]...)
 		}
@@ -75,15 +81,49 @@ func (w *World) sendAbroad() {
 	}))
 }
 
-// dispatch takes entities and their bags out of the world, and puts them in a letter. The
-// open hook must not fail after it.
-func (w *World) dispatch(l Letter, party ...*Entity) {
-	for _, e := range party {
-		for _, item := range w.entities(w.directory.owned[e.id]) {
-			if item.area == nil {
-				party = append(party, item)
-			}
+// mustWait reports whether a character stays for the next tick. Before the world's first,
+// a letter may yet say that it is online. And a client that has not had its first state
+// would take a hand-over for a failure.
+func (w *World) mustWait(e *Entity) bool {
+	return e.account != "" && !w.border.awake || e.player != nil && e.player.isNew && !e.player.awaited
+}
+
+// outermost returns the carrier that nothing carries, which may be the entity itself.
+func (e *Entity) outermost() *Entity {
+	if chain := e.carriers(); len(chain) > 0 {
+		return chain[len(chain)-1]
+	}
+	return e
+}
+
+// findStrays notes what was loaded into the bag of an owner who is elsewhere, as all is
+// that lay in an instance which has ended with its server.
+func (w *World) findStrays() {
+	if !w.isSharded() {
+		return
+	}
+	for _, owner := range slices.Sorted(maps.Keys(w.directory.owned)) {
+		if w.Holds(owner) {
+			continue
 		}
+		for _, id := range slices.Sorted(slices.Values(w.directory.owned[owner])) {
+			if _, rests := w.dormitory.bytes.get(id); rests {
+				if r, _ := w.dormitory.read(id); r.Map != "" {
+					continue
+				}
+			}
+			w.checkBelonging(w.entity(id))
+		}
+	}
+}
+
+// dispatch takes entities, their bags and what those carry out of the world, and puts them
+// in a letter. The open hook must not fail after it.
+func (w *World) dispatch(l Letter, party ...*Entity) {
+	for i := 0; i < len(party); i++ {
+		e := party[i]
+		party = append(party, keep(w.entities(w.directory.owned[e.id]), func(item *Entity) bool { return item.area == nil })...)
+		party = append(party, keep(e.Cargo(), func(load *Entity) bool { return load.area == nil && load.owner == 0 })...)
 	}
 	var n note
 	for _, e := range party {
@@ -117,7 +157,7 @@ func (w *World) dispatch(l Letter, party ...*Entity) {
 // travelRecord is an entity's record, with a place that any shard knows.
 func (w *World) travelRecord(e *Entity) Record {
 	r := e.record()
-	if in := w.atlas.instanceAt(r.Map); in != nil && in.saved && e.account != "" {
+	if in := w.atlas.instanceAt(r.Map); in != nil && in.saved {
 		exit, at := w.exitOf(in)
 		r.Map, r.Position = exit.name, at
 	} else if isRoomName(r.Map) {
@@ -154,7 +194,7 @@ func (w *World) embark(e *Entity) passenger {
 		Heard: w.border.channel.heard.joined(p.heard),
 	}
 	if p.awaited {
-		who.Held = slices.Concat(p.held, n.Messages)
+		who.Held, who.Kicked, who.KickReason = slices.Concat(p.held, n.Messages), n.Kicked, n.KickReason
 	}
 	if a := w.atlas.byID[p.insideArea]; a != nil && len(p.inside) > 0 {
 		if who.InsideMap = a.name; a.instance {
@@ -169,7 +209,10 @@ func (w *World) embark(e *Entity) passenger {
 
 // Suspend has each player wait, with no hook, for the next world that runs this shard.
 // Run one more tick, which tells their clients, and save.
-func (w *World) Suspend() {
+func (w *World) Suspend() { w.border.suspended = true }
+
+// embarkAll comes after the last tick's hooks, so that no message misses a player.
+func (w *World) embarkAll() {
 	var n note
 	for _, e := range w.players.list {
 		if e.exists && !e.player.crossed {

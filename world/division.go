@@ -43,8 +43,9 @@ func (s Sharding) Divide(all iter.Seq[Record], was func(ID) string, next ID) (sh
 		exists[name] = true
 	}
 	var spawned []Record
+	carried := map[ID]ID{}
 	for r := range all {
-		switch {
+		switch h := readHaul(r.Components); {
 		case r.Consumed:
 			put(r.ID, ofPlace(sourceMap(&r)))
 			continue
@@ -52,6 +53,8 @@ func (s Sharding) Divide(all iter.Seq[Record], was func(ID) string, next ID) (sh
 			put(r.ID, ofPlace(r.Map))
 		case r.Owner != 0:
 			owned[r.ID] = r.Owner
+		case h != nil && h.By != 0:
+			carried[r.ID] = h.By
 		case r.Kind != instanceKind && r.Kind != realmKind && exists[was(r.ID)]:
 			put(r.ID, was(r.ID))
 		}
@@ -61,6 +64,12 @@ func (s Sharding) Divide(all iter.Seq[Record], was func(ID) string, next ID) (sh
 	}
 	for id, owner := range owned {
 		put(id, shards[owner])
+	}
+	for id, by := range carried {
+		for i := 0; i < maxCarriers && carried[by] != 0; i++ {
+			by = carried[by]
+		}
+		put(id, shards[by])
 	}
 	for _, r := range spawned {
 		if home := ofPlace(sourceMap(&r)); home != cmp.Or(shards[r.ID], MainShard) {

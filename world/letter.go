@@ -23,7 +23,7 @@ type Letter struct {
 	// Note is the rest, which only a World reads.
 	Note []byte
 
-	// The database fills in To and these. It numbers each shard's letters from 1, and
+	// The database fills in To and these. It numbers each shard's letters in a row, and
 	// returns one that is For no entity to its sender as Lost.
 	Number uint64
 	Lost   bool
@@ -53,6 +53,8 @@ type entrance struct {
 type bound struct {
 	ID ID       `json:"id"`
 	At move.Vec `json:"at"`
+	// Made says that it has no place to go back to, and so ends with an instance that is not saved.
+	Made bool `json:"made,omitempty"`
 }
 
 // passenger is what a character that is online has beside its record.
@@ -66,11 +68,16 @@ type passenger struct {
 	Inside       []string       `json:"inside,omitempty"` // the ids of objects there
 	Held         []feed.Message `json:"held,omitempty"`
 	Heard        serials        `json:"heard"`
+	Kicked       bool           `json:"kicked,omitempty"`
+	KickReason   string         `json:"kick_reason,omitempty"`
 }
 
 // border is a world's dealings with the other shards.
 type border struct {
 	shard string
+
+	awake     bool // it has begun a tick
+	suspended bool // its next tick is its last, so it lets nobody in
 
 	leaving []*Entity // some of which may belong in another shard
 	holds   int       // while there are any, they stay
@@ -129,7 +136,7 @@ func (w *World) Receive(letters []Letter) (last uint64) {
 func (w *World) LettersWaiting() int { return len(w.border.inbox) }
 
 func (w *World) openLetters() {
-	for b := &w.border; len(b.inbox) > 0 && !b.untold && b.opened < lettersInTick; {
+	for b := &w.border; len(b.inbox) > 0 && !b.untold && !b.suspended && b.opened < lettersInTick; {
 		l := b.inbox[0]
 		b.inbox[0] = Letter{}
 		b.inbox, b.heard, b.opened = b.inbox[1:], l.Number, b.opened+1+len(l.Records)
@@ -142,7 +149,7 @@ func (w *World) openLetters() {
 		case n.Message != nil:
 			w.multicast(*n.Message)
 		case n.Ending != nil:
-			w.hook("ending an instance", n.Ending.run)
+			w.hook("ending an instance", func(tx *Tx) error { n.Ending.run(tx, l.Map); return nil })
 		default:
 			w.welcome(&l, &n)
 		}

@@ -87,6 +87,7 @@ func (w *World) Start() {
 			w.hook("start", hook)
 		}
 	}
+	w.findStrays()
 	w.sendAbroad()
 	for _, name := range w.tx.Maps() {
 		w.announceMap(name)

@@ -79,7 +79,7 @@ func (w *World) JoinWith(id ID, features feed.Features) error {
 	w.holdBorder()
 	defer w.releaseBorder()
 	switch _, abroad := w.abroad(id); {
-	case e == nil && abroad:
+	case e == nil && abroad || w.border.suspended:
 		return ErrElsewhere
 	case w.Awaits(id):
 		w.resume(e, features)

@@ -39,7 +39,7 @@ func (n *note) bind(e *Entity) {
 	if i < 0 {
 		i, n.Entrances = len(n.Entrances), append(n.Entrances, entrance{Instance: spec})
 	}
-	n.Entrances[i].Bound = append(n.Entrances[i].Bound, bound{e.id, e.body.Position})
+	n.Entrances[i].Bound = append(n.Entrances[i].Bound, bound{e.id, e.body.Position, e.endsWithInstance()})
 }
 
 func (en entrance) run(tx *Tx) error {
@@ -50,7 +50,7 @@ func (en entrance) run(tx *Tx) error {
 	a, err := tx.w.destination(Place{Map: name})
 	for _, b := range en.Bound {
 		if e := tx.w.entity(b.ID); e != nil && err == nil {
-			if e.area == nil && e.owner == 0 {
+			if b.Made {
 				e.edit().placings = 0 // as if it had been made there
 			}
 			e.putAt(a, b.At)
@@ -59,9 +59,9 @@ func (en entrance) run(tx *Tx) error {
 	return err
 }
 
-// ending closes or deletes an instance for another shard.
+// ending closes or deletes an instance for another shard. Its map is the letter's, which
+// follows a renaming.
 type ending struct {
-	Map    string `json:"map"`
 	Key    string `json:"key"`
 	Delete bool   `json:"delete,omitempty"`
 }
@@ -69,17 +69,16 @@ type ending struct {
 // endByLetter has another shard end an instance, if a name is a ticket's.
 func (w *World) endByLetter(name string, forGood bool) {
 	if a := w.atlas.byName[name]; a != nil && a.ticket != nil {
-		w.later(func() { w.send(Letter{Map: a.ticket.Map}, note{Ending: &ending{a.ticket.Map, a.ticket.Key, forGood}}) })
+		w.later(func() { w.send(Letter{Map: a.ticket.Map}, note{Ending: &ending{a.ticket.Key, forGood}}) })
 	}
 }
 
-func (e *ending) run(tx *Tx) error {
-	switch name, ok := tx.FindInstance(e.Map, e.Key); {
+func (e *ending) run(tx *Tx, mapName string) {
+	switch name, ok := tx.FindInstance(mapName, e.Key); {
 	case !ok:
 	case e.Delete:
 		tx.DeleteInstance(name)
 	default:
 		tx.CloseInstance(name)
 	}
-	return nil
 }

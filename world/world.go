@@ -134,6 +134,8 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	w.tick = max(now, w.tick)
 	w.movers.advance(w.tick, stalled)
 	w.Start()
+	w.border.awake = true
+	w.sendAbroad()
 	w.freeWalledIn()
 	w.runErrands()
 	w.tellOutdated()
@@ -147,6 +149,9 @@ func (w *World) Tick(now int64, publish func(*feed.Tick)) {
 	w.reviewInstances()
 	w.freeWalledIn()
 	w.publishEdits()
+	if w.border.suspended {
+		w.embarkAll()
+	}
 	w.publish(publish)
 	w.restSome()
 	w.endTickAtBorder()
