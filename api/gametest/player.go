@@ -7,7 +7,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
@@ -20,9 +19,10 @@ const longestWalk = time.Hour
 type Player struct {
 	realm   *Realm
 	id      world.ID
-	seat    shard.Seat
 	session *session // nil once it has ended
 	kicked  string
+
+	velocity move.Vec // that it steers by
 
 	messages []Message
 	events   []Event
@@ -47,12 +47,14 @@ func (r *Realm) Create(name string, options any) (refusal error) {
 func (r *Realm) Join(name string) *Player {
 	r.t.Helper()
 	var id world.ID
-	r.check(r.shard.World.Run(func(tx *world.Tx) (err error) {
-		character := tx.Character(name)
-		if character == nil {
-			if character, err = tx.CreateCharacter("account of "+name, name); err != nil {
-				return fmt.Errorf("cannot make the character %q: %w", name, err)
-			}
+	r.check(r.parts[0].World.Run(func(tx *world.Tx) error {
+		if found, ok := tx.LocateName(name); ok {
+			id = found.ID
+			return nil
+		}
+		character, err := tx.CreateCharacter("account of "+name, name)
+		if err != nil {
+			return fmt.Errorf("cannot make the character %q: %w", name, err)
 		}
 		id = character.ID()
 		return nil
@@ -62,8 +64,10 @@ func (r *Realm) Join(name string) *Player {
 			other.unseat()
 		}
 	}
-	p := r.seat(id)
+	p := &Player{realm: r, id: id}
+	p.session, r.joined = newSession(r.now, p), append(r.joined, p)
 	r.tick() // it joins after this one
+	r.arrive()
 	r.settle()
 	r.check(nil)
 	return p
@@ -94,11 +98,6 @@ func (p *Player) Leave() {
 	r.tick() // it leaves after this one
 	r.settle()
 	r.check(nil)
-}
-
-func (p *Player) unseat() {
-	in := p.realm.inputs
-	in.Seatings, p.session = append(in.Seatings, shard.Seating{Seat: p.seat}), nil
 }
 
 func (p *Player) mustBeOnline() {
@@ -138,7 +137,12 @@ func (p *Player) Send(name string, value any) (refusal error) {
 func (p *Player) Steer(velocity world.Point) {
 	p.realm.t.Helper()
 	p.mustBeOnline()
-	p.session.replica.Steer(p.realm.now, velocity.PerTick())
+	p.steer(velocity.PerTick())
+}
+
+func (p *Player) steer(velocity move.Vec) {
+	p.velocity = velocity
+	p.session.replica.Steer(p.realm.now, velocity)
 }
 
 // WalkTo walks round the walls at full speed, and plays the ticks that it takes. It
@@ -147,12 +151,13 @@ func (p *Player) WalkTo(to world.Point) {
 	r := p.realm
 	r.t.Helper()
 	p.mustBeOnline()
-	client := p.session.replica
+	p.velocity = move.Vec{}
+	walker, client := p.session, p.session.replica
 	if !client.WalkTo(r.now, to.Vec(), math.MaxInt32) {
 		from := p.Me().At
 		r.check(fmt.Errorf("there is no way from (%g, %g) to (%g, %g) on the map %q", from.X, from.Y, to.X, to.Y, from.Map))
 	}
-	for n := ticksIn(longestWalk); p.Online() && client.Walking() && len(r.failures) == 0; n-- {
+	for n := ticksIn(longestWalk); walker.isCurrent() && client.Walking() && len(r.failures) == 0; n-- {
 		if n == 0 {
 			r.note(errors.New("the player has not arrived after an hour"))
 		}

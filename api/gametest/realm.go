@@ -7,6 +7,7 @@
 //
 // The server's own code runs the ticks and saves them, and the SDK's decodes what
 // each player is sent. Time passes only within a call, and a test repeats exactly.
+// A folder's shards take turns, and a player follows its character between them.
 //
 // A [world.Refusal] is returned. Any other failure of a hook, or a mistake in a call,
 // ends the test at that call; on a realm from [Open], the call panics with an error.
@@ -22,8 +23,6 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/internal/publish"
-	"github.com/everacre/everacre/api/internal/realm"
-	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/content"
 	"github.com/everacre/everacre/store"
 	"github.com/everacre/everacre/world"
@@ -54,15 +53,15 @@ type Realm struct {
 	options Options
 	t       T
 
-	scratch string
-	store   *store.Store
-	shard   *shard.Shard
-	starts  uint64
+	scratch  string
+	store    *store.Store
+	sharding world.Sharding
+	parts    []*part // main first
+	starts   uint64
 
 	now      int64 // in milliseconds, at a tick
-	inputs   *shard.Inputs
-	seated   []*Player // by seat, which is not used twice in a run
-	failures []error   // of hooks, not yet reported
+	joined   []*Player
+	failures []error // of hooks, not yet reported
 }
 
 // New starts a realm that lasts as long as a test.
@@ -114,25 +113,14 @@ func (r *Realm) Close() error {
 	return errors.Join(r.store.Close(), os.RemoveAll(r.scratch))
 }
 
-// start loads what was saved, and publishes the folder.
-func (r *Realm) start() (err error) {
-	r.shard, err = realm.Load(r.store, r.game, world.Options{
-		Tick: r.now / move.TickMillis, Seed: r.options.Seed + r.starts, Log: r.options.Log,
-		Failed: func(hook string, err error) {
-			if len(r.failures) < maxFailures {
-				r.failures = append(r.failures, fmt.Errorf("the hook %q failed: %w", hook, err))
-			}
-		},
-	})
-	if err != nil {
-		return err
-	}
-	r.starts++
-	r.inputs, r.seated = shard.NewInputs(), nil
-	w := r.shard.World
+// start publishes the folder, and loads what was saved.
+func (r *Realm) start() error {
+	content := &published{game: func() *world.Game { return r.game }, maps: map[string]*world.MapData{}}
 	publisher, err := publish.Open(publish.Options{
-		Dir: r.options.Dir, Store: r.store, Log: r.options.Log, Set: w.SetMap, Withdraw: w.WithdrawMap, Rename: w.RenameMaps,
-		Game: r.game, Engine: r.options.Scripts, Play: func(load func() *world.Game) { w.SetGame(load()) },
+		Dir: r.options.Dir, Store: r.store, Log: r.options.Log, Game: r.game, Engine: r.options.Scripts,
+		Set:    func(data *world.MapData) { content.maps[data.Name] = data },
+		Play:   func(load func() *world.Game) { content.game = load },
+		Resume: func(sharding world.Sharding) error { return r.load(sharding, content) },
 	})
 	if err != nil {
 		return err
@@ -143,20 +131,13 @@ func (r *Realm) start() (err error) {
 			err = errors.Join(err, problem)
 		}
 	}
-	w.Start()
 	return err
 }
 
-// Do runs a hook, to set a scene or look at the world, and then a tick.
+// Do runs a hook in the main shard, to set a scene or look at the world, and then a tick.
 func (r *Realm) Do(hook func(tx *world.Tx) error) (refusal error) {
 	r.t.Helper()
-	err := r.shard.World.Run(hook)
-	if refused, is := errors.AsType[world.Refusal](err); is {
-		refusal, err = refused, nil
-	}
-	r.settle()
-	r.check(err)
-	return refusal
+	return r.At(0).Do(hook)
 }
 
 // Restart stops the server cleanly, and after some time starts it from what it saved
@@ -174,23 +155,13 @@ func (r *Realm) Restart(down time.Duration) {
 // the players who were online.
 func (r *Realm) Crash(down time.Duration) {
 	r.t.Helper()
-	r.save()
+	r.save(true)
 	r.check(nil)
 	for _, p := range r.players() {
 		p.session = nil
 	}
 	r.now += ticksIn(down) * move.TickMillis
 	r.check(r.start())
-}
-
-// save writes the world's changes, and runs the hooks that waited for that.
-func (r *Realm) save() {
-	changes := r.shard.Checkpoint(r.now, true)
-	if changes != nil {
-		err := r.store.Save(*changes)
-		r.shard.Saved(err)
-		r.note(err)
-	}
 }
 
 // maxFailures bounds those that one call reports.

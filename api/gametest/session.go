@@ -6,7 +6,6 @@ import (
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/shard"
 	"github.com/everacre/everacre/api/internal/wire"
-	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
@@ -14,8 +13,12 @@ import (
 // session joins a replica to a shard. Unlike one of package live, it has no delay,
 // pace or time-out, so that the clock can jump.
 type session struct {
-	character world.ID
-	replica   *replica.Replica
+	player  *Player
+	replica *replica.Replica
+	before  *replica.Replica // that crossed, until this one has followed it
+
+	part *part // nil until it is seated
+	seat shard.Seat
 
 	link  wire.Link // the server's end
 	tick  int64     // that it was last told of
@@ -26,8 +29,8 @@ type session struct {
 	ack      []byte
 }
 
-func newSession(now int64, character world.ID) *session {
-	return &session{character: character, replica: replica.New(now), link: wire.NewLink(now, 2<<20)}
+func newSession(now int64, player *Player) *session {
+	return &session{player: player, replica: replica.New(now), link: wire.NewLink(now, 2<<20)}
 }
 
 // write queues a part of a tick for the client.
@@ -48,7 +51,7 @@ func (s *session) deliver(now int64) error {
 		s.link.Write(wire.AppendEmpty(nil, wire.OpEnd))
 		s.open = false
 	}
-	for s.link.Unsent() > 0 {
+	for s.link.Unsent() > 0 && !s.replica.Crossed {
 		if err := s.sendPacket(now); err != nil {
 			return err
 		}
@@ -69,7 +72,7 @@ func (s *session) exchange(now int64, to *shard.Inputs, hearMoves bool) error {
 			return nil
 		}
 		err := wire.ReadInput(rider, now/move.TickMillis, &s.heard)
-		to.AddMove(s.character, now/move.TickMillis, s.heard)
+		to.AddMove(s.player.id, now/move.TickMillis, s.heard)
 		s.ack = wire.AppendInputAck(nil, s.heard.Epoch, s.heard.Complete)
 		return err
 	}
@@ -97,7 +100,7 @@ func (s *session) readMessages(to *shard.Inputs) error {
 		if err != nil {
 			return err
 		}
-		to.Messages = append(to.Messages, shard.Message{Character: s.character, Message: message})
+		to.Messages = append(to.Messages, shard.Message{Character: s.player.id, Message: message})
 	}
 }
 

@@ -1,12 +1,10 @@
 package gametest
 
 import (
-	"slices"
+	"errors"
 	"time"
 
 	"github.com/everacre/everacre/api/internal/shard"
-	"github.com/everacre/everacre/world"
-	"github.com/everacre/everacre/world/feed"
 	"github.com/everacre/everacre/world/move"
 )
 
@@ -29,6 +27,7 @@ func (r *Realm) Wait(d time.Duration) {
 	for n := ticksIn(d); n > 0 && len(r.failures) == 0; n-- {
 		r.tick()
 	}
+	r.arrive()
 	r.check(nil)
 }
 
@@ -38,7 +37,7 @@ func (r *Realm) Skip(d time.Duration) {
 	r.t.Helper()
 	end := r.now + ticksIn(d)*move.TickMillis
 	for _, p := range r.players() {
-		p.session.replica.Steer(r.now, move.Vec{})
+		p.steer(move.Vec{})
 	}
 	// Their last steps reach the server first. After that it hears of no movement, or
 	// it would play each tick of their standing still.
@@ -47,75 +46,98 @@ func (r *Realm) Skip(d time.Duration) {
 	}
 	for r.now < end && len(r.failures) == 0 {
 		r.step(r.now+move.TickMillis, false)
-		if r.now < end {
-			due := r.shard.World.NextDue(end / move.TickMillis)
+		if r.now < end && !r.hasLetters() && !r.isCrossing() {
+			due := end / move.TickMillis
+			for _, part := range r.parts {
+				due = part.World.NextDue(due)
+			}
 			r.step(max(due*move.TickMillis, r.now+move.TickMillis), false)
 		}
 	}
+	r.arrive()
 	r.check(nil)
 }
 
 const stoppingTicks = 3
 
-func (r *Realm) tick() (saved bool) { return r.step(r.now+move.TickMillis, true) }
+// settlingTicks bounds the wait for shards that never cease to write to each other.
+const settlingTicks = 20
 
-// settle plays a tick, and another for what was sent after a save.
+// outcome is what a tick has left for the next.
+type outcome struct {
+	saved bool // for a hook, which may have sent something then
+	sent  bool // from one shard to another
+}
+
+func (r *Realm) tick() outcome { return r.step(r.now+move.TickMillis, true) }
+
+// settle plays a tick, another for what was sent after a save, and more while what
+// passes between shards has effects.
 func (r *Realm) settle() {
-	if r.tick() {
+	last := r.tick()
+	if last.saved {
+		last = r.tick()
+	}
+	for n := 0; n < settlingTicks && (last.sent || r.hasLetters() || r.isCrossing()); n++ {
+		last = r.tick()
+	}
+	r.arrive()
+}
+
+// arrive ends a call with each player in a shard, and each shard aware of that.
+func (r *Realm) arrive() {
+	for n := 0; r.isCrossing() && len(r.failures) == 0; n++ {
+		if n == 10*settlingTicks {
+			r.note(errors.New("a player is sent from shard to shard without end"))
+		}
 		r.tick()
+	}
+	if r.isSharded() {
+		r.save(true)
 	}
 }
 
-// step plays the tick of a moment, and reports whether a hook had it saved.
-func (r *Realm) step(now int64, hearMoves bool) (saved bool) {
+// step plays the tick of a moment in every shard.
+func (r *Realm) step(now int64, hearMoves bool) (left outcome) {
 	r.now = now
-	players := r.players()
-	for _, p := range players {
-		r.note(p.session.exchange(now, r.inputs, hearMoves))
+	for _, p := range r.players() {
+		if p.session.part == nil {
+			r.seat(p.session)
+		}
+		if s := p.session; s.part != nil {
+			r.note(s.exchange(now, s.part.inputs, hearMoves))
+		}
 	}
-	frames := r.shard.Step(now, []*shard.Inputs{r.inputs})
-	r.inputs = shard.NewInputs()
-	for _, part := range frames.Parts {
-		for _, seat := range part.To {
-			if s := r.seated[seat].session; s != nil {
-				s.write(frames.Tick, part.Ops)
+	for _, part := range r.parts {
+		left.sent = r.stepPart(part) || left.sent
+	}
+	// Several shards save as a server's do, since that is how they learn of each other.
+	if left.saved = r.wantsSave(); left.saved || r.isSharded() {
+		left.sent = r.save(left.saved) || left.sent
+	}
+	return left
+}
+
+// stepPart reports whether a player has brought messages from another shard.
+func (r *Realm) stepPart(part *part) (sent bool) {
+	frames := part.Step(r.now, []*shard.Inputs{part.inputs})
+	part.inputs = shard.NewInputs()
+	for _, frame := range frames.Parts {
+		for _, seat := range frame.To {
+			if s := part.seated[seat]; s.isCurrent() {
+				s.write(frames.Tick, frame.Ops)
 			}
 		}
 	}
-	for _, p := range players {
-		r.note(p.session.deliver(now))
-		p.readEvents()
+	for _, p := range r.players() {
+		if s := p.session; s.part == part {
+			r.note(s.deliver(r.now))
+			p.readEvents()
+			sent = s.follow(r.now) || sent
+		}
 	}
 	for _, note := range frames.Notes {
-		r.takeNote(note)
+		part.seated[note.Seat].takeNote(note)
 	}
-	saved = r.shard.World.SaveWanted()
-	if saved {
-		r.save()
-	}
-	return saved
-}
-
-func (r *Realm) takeNote(note shard.Note) {
-	switch p := r.seated[note.Seat]; {
-	case !p.Online():
-	case note.Kind == shard.Dismissed:
-		p.kicked = note.Text
-		p.unseat()
-	case note.Kind == shard.Awaits:
-		r.inputs.Reports = append(r.inputs.Reports, shard.Report{Seat: note.Seat})
-	}
-}
-
-// players returns those who are online.
-func (r *Realm) players() []*Player {
-	return slices.DeleteFunc(slices.Clone(r.seated), func(p *Player) bool { return !p.Online() })
-}
-
-func (r *Realm) seat(id world.ID) *Player {
-	seat := shard.Seat(len(r.seated))
-	p := &Player{realm: r, id: id, seat: seat, session: newSession(r.now, id)}
-	r.seated = append(r.seated, p)
-	r.inputs.Seatings = append(r.inputs.Seatings, shard.Seating{Seat: seat, Character: id, Features: feed.FeaturesNamed(feed.FeatureNames())})
-	return p
+	return sent
 }

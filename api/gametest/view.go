@@ -52,7 +52,7 @@ func (p *Player) readEvents() {
 		}
 	}
 	client.Events = client.Events[:0]
-	client.SetTerrain(p.realm.now, p.realm.shard.World.Terrain(cmp.Or(client.Instance.Name, client.Map)))
+	client.SetTerrain(p.realm.now, p.session.part.World.Terrain(cmp.Or(client.Instance.Name, client.Map)))
 }
 
 // Received takes the messages of a name that the player has been sent, oldest first.
