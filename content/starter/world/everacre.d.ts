@@ -1041,6 +1041,8 @@ declare module "everacre/test" {
 
   /** Realm is a game's world, with a database of its own in a temporary folder. */
   export interface Realm {
+    /** at returns the Shard that has an entity, or main if none has. */
+    at(entity: number): Shard;
     /**
      * crash is Restart for a server that is killed just after a save. No hook runs for
      * the players who were online.
@@ -1051,7 +1053,7 @@ declare module "everacre/test" {
      * is "account of " and its name.
      */
     create(name: string, options?: any): void;
-    /** do runs a hook, to set a scene or look at the world, and then a tick. */
+    /** do runs a hook in the main shard, to set a scene or look at the world, and then a tick. */
     do(hook: (tx: Tx) => void): void;
     /**
      * join brings a character online, and makes it first if there is none of that name.
@@ -1060,6 +1062,8 @@ declare module "everacre/test" {
     join(name: string): Player;
     /** now returns the game's time, as Tx.Now does. */
     now(): number;
+    /** on returns the Shard that has a map or an instance. */
+    on(mapName: string): Shard;
     /**
      * restart stops the server cleanly, and after some time starts it from what it saved
      * and from the folder as it is. Players have left, and must Join again.
@@ -1072,6 +1076,12 @@ declare module "everacre/test" {
     skip(d: number): void;
     /** wait plays every tick of some time. For hours, use Skip. */
     wait(d: number): void;
+  }
+
+  /** Shard runs hooks where an entity or a map is at that moment. */
+  export interface Shard {
+    /** do is as for a Realm. */
+    do(hook: (tx: Tx) => void): void;
   }
 
   /** Player is one session of a character. It knows only what a client would. */
