@@ -20,6 +20,8 @@ type Findings struct {
 	// are much smaller. A precision of 4 would follow those.
 	SmallShapes []string
 	Skipped     []Skipped
+	// Shards holds each shard's maps, in order. It is nil unless world.yaml names shards.
+	Shards map[string][]string
 }
 
 // Skipped is a file, or an LDtk level, that looks like a map and is not published.
@@ -52,7 +54,7 @@ func Check(dir string, use func(*Map) error) (*Findings, error) {
 	defer l.folder.Close()
 	slices.Sort(found.Unwalled)
 	slices.Sort(found.SmallShapes)
-	found.Problems, found.Skipped = problems, l.skipped()
+	found.Problems, found.Skipped, found.Shards = problems, l.skipped(), l.mapsByShard()
 	return found, nil
 }
 

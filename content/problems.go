@@ -8,7 +8,7 @@ import (
 
 // gather returns the problems of everything that is in the folder now.
 func (l *library) gather() []Problem {
-	all := slices.Concat(l.problems, l.settingsRead.Items, l.looks.problems(), l.warpProblems())
+	all := slices.Concat(l.problems, l.settingsRead.Items, l.looks.problems(), l.warpProblems(), l.shardProblems())
 	if _, followed := l.sink.(GameSink); followed {
 		all = append(all, l.game.problems()...)
 	}

@@ -17,7 +17,10 @@ func findingsAsJSON(found *content.Findings) map[string]any {
 	if found.StartMap != "" {
 		start = map[string]any{"map": found.StartMap, "x": found.Start.X, "y": found.Start.Y, "chosen": found.StartChosen}
 	}
+	shards := map[string][]string{}
+	maps.Copy(shards, found.Shards)
 	return map[string]any{
+		"shards":       shards,
 		"start":        start,
 		"problems":     append([]content.Problem{}, found.Problems...),
 		"no_walls":     append([]string{}, found.Unwalled...),
@@ -40,6 +43,13 @@ func printFindings(w io.Writer, found *content.Findings) {
 	if len(found.SmallShapes) > 0 {
 		fmt.Fprintf(w, "Shapes smaller than a cell block whole cells on %s: %s; to follow them, add collision: {precision: 4} to world.yaml\n",
 			counted(len(found.SmallShapes), "map"), someNames(found.SmallShapes))
+	}
+	for _, shard := range slices.Sorted(maps.Keys(found.Shards)) {
+		if names := found.Shards[shard]; len(names) > 0 {
+			fmt.Fprintf(w, "Shard %q has %s: %s\n", shard, counted(len(names), "map"), someNames(names))
+		} else {
+			fmt.Fprintf(w, "Shard %q has no maps\n", shard)
+		}
 	}
 	byReason := map[string][]string{}
 	for _, s := range found.Skipped {

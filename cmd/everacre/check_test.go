@@ -72,3 +72,23 @@ func TestCheckEndsWithWhatItUnderstood(t *testing.T) {
 		t.Errorf("as JSON: %s, %v", out, err)
 	}
 }
+
+func TestCheckSaysWhichMapsAreInWhichShard(t *testing.T) {
+	dir, room := t.TempDir(), "legend: {.: floor}\nrows: ."
+	for name, text := range map[string]string{"a.yaml": room, "b.yaml": room, "c.yaml": room, "world.yaml": "shards: {west: [a, b], x: [z]}"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var closing, asJSON bytes.Buffer
+	err := run(t.Context(), []string{"check", dir}, &output{io.Discard, &closing})
+	want := "Shard \"main\" has 1 map: \"c\"\nShard \"west\" has 2 maps: \"a\", \"b\"\nShard \"x\" has no maps\n3 maps ready, 0 errors, 1 warning"
+	if err != nil || !strings.Contains(closing.String(), want) {
+		t.Errorf("got %q, %v", &closing, err)
+	}
+	var result struct{ Shards map[string][]string }
+	err = run(t.Context(), []string{"check", dir, "--json"}, &output{&asJSON, io.Discard})
+	if err != nil || json.Unmarshal(asJSON.Bytes(), &result) != nil || strings.Join(result.Shards["west"], " ") != "a b" {
+		t.Errorf("as JSON: %s, %v", &asJSON, err)
+	}
+}

@@ -25,7 +25,7 @@ type Shard struct {
 }
 
 func readShards(f yamltree.Fields, n *yamltree.Node) (shards []Shard) {
-	if n == nil || n.Kind == yamltree.Null {
+	if n == nil || n.Kind == yamltree.Null || n.Kind == yamltree.List && len(n.Items) == 0 {
 		return nil
 	}
 	if n.Kind != yamltree.Mapping {
@@ -34,14 +34,20 @@ func readShards(f yamltree.Fields, n *yamltree.Node) (shards []Shard) {
 	}
 	for i, key := range n.Keys {
 		s := Shard{ShardMaps: world.ShardMaps{Name: strings.ToLower(strings.TrimSpace(key.Text))}}
+		if n.Items[i].Kind == yamltree.Mapping {
+			f.Error(key.Place, "list them right after its name, as in west: [maps/west-*, harbor]", "the shard %q is not followed by its maps", key.Text)
+			continue
+		}
 		for _, item := range f.Items(n.Items[i]) {
-			s.Maps, s.Places = append(s.Maps, mapName(f.Text(item))), append(s.Places, item.Place)
+			if item.Kind != yamltree.Null && strings.TrimSpace(f.Text(item)) != "" {
+				s.Maps, s.Places = append(s.Maps, strings.TrimPrefix(mapName(item.Text), "/")), append(s.Places, item.Place)
+			}
 		}
 		switch {
 		case s.Name == world.MainShard:
 			f.Error(key.Place, "remove the line", "the shard main has all maps that no other names")
 		case !shardName.MatchString(s.Name) || slices.Contains(reservedNames, s.Name):
-			f.Error(key.Place, "use up to 32 of a-z, 0-9, - and _, and not "+strings.Join(reservedNames, " or "), "a shard cannot be named %q", key.Text)
+			f.Error(key.Place, "use up to 32 of a-z, 0-9, - and _, and none of the names "+strings.Join(reservedNames, ", "), "a shard cannot be named %q", key.Text)
 		case slices.ContainsFunc(shards, func(other Shard) bool { return other.Name == s.Name }):
 			f.Error(key.Place, "join the two lines", "the shard %q is named twice", s.Name)
 		case len(shards)+1 == maxShards:
