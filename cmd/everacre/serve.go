@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api"
+	"github.com/everacre/everacre/api/cluster"
 	"github.com/everacre/everacre/api/script"
 	"github.com/everacre/everacre/world"
 )
@@ -49,7 +50,7 @@ func (f *serverFlags) config(out *output) api.Config {
 }
 
 type serveCommand struct {
-	Dir           string `arg:"" optional:"" default:"my-world" help:"The content folder. If neither it nor the database exists, the starter world is written there."`
+	Dir           string `arg:"" optional:"" help:"The content folder, my-world by default. If neither it nor the database exists, the starter world is written there. A node of a cluster needs none."`
 	DB            string `placeholder:"FILE" help:"The database. By default DIR.db, beside the folder."`
 	UDP           string `default:"127.0.0.1:7777" help:"Where to listen for the live channel."`
 	AdvertiseUDP  string `placeholder:"HOST:PORT" help:"The UDP address given to clients, for a server behind NAT."`
@@ -61,6 +62,28 @@ type serveCommand struct {
 	Gateway       string `placeholder:"URL" help:"The gateway that holds the accounts. By default, this process."`
 	AcceptGateway string `placeholder:"ID" help:"Change to a gateway with another database, though its accounts own no character here. The refusal gives the id."`
 	serverFlags
+	clusterFlags
+}
+
+type clusterFlags struct {
+	Cluster            []string `group:"Cluster" placeholder:"URL" help:"Run as one node of a realm, through these NATS servers."`
+	Node               string   `group:"Cluster" placeholder:"NAME" help:"This node's name, which no other may have."`
+	ClusterCredentials string   `group:"Cluster" placeholder:"FILE" help:"A NATS credentials file. A user and password, or a token, go in the URL."`
+	ClusterCA          string   `group:"Cluster" name:"cluster-ca" placeholder:"FILE" help:"The PEM certificates that sign those of the NATS servers."`
+	ClusterCert        string   `group:"Cluster" placeholder:"FILE" help:"A PEM certificate to show to NATS."`
+	ClusterKey         string   `group:"Cluster" placeholder:"FILE" help:"That certificate's PEM key."`
+	ClusterLogBytes    int64    `group:"Cluster" placeholder:"N" help:"How far the stream grows before it is trimmed. By default 64 MiB, or the database's size if that is more."`
+}
+
+// cluster returns nil for a lone server.
+func (f *clusterFlags) cluster() api.Cluster {
+	if len(f.Cluster) == 0 && f.Node == "" {
+		return nil
+	}
+	return cluster.Config{
+		URLs: f.Cluster, Node: f.Node, Credentials: f.ClusterCredentials,
+		CA: f.ClusterCA, Cert: f.ClusterCert, Key: f.ClusterKey, LogBytes: f.ClusterLogBytes,
+	}
 }
 
 func (c *serveCommand) Run(ctx context.Context, out *output) error {
@@ -74,7 +97,7 @@ func (c *serveCommand) Run(ctx context.Context, out *output) error {
 	if config.Crowd = c.Crowd; c.Crowd == 0 {
 		config.Crowd = -1
 	}
-	config.Game, config.Scripts = stockGame(), script.Engine{}
+	config.Game, config.Scripts, config.Cluster = stockGame(), script.Engine{}, c.cluster()
 	server, err := start(ctx, config, api.New)
 	if server == nil {
 		return err

@@ -75,6 +75,13 @@ func Launch(t testing.TB, args ...string) *Process {
 func Start(t testing.TB, args ...string) *Process {
 	t.Helper()
 	p := Launch(t, args...)
+	p.AwaitReady(t)
+	return p
+}
+
+// AwaitReady waits until a server that was launched is ready.
+func (p *Process) AwaitReady(t testing.TB) {
+	t.Helper()
 	Eventually(t, "the server prints its link", func() bool {
 		select {
 		case <-p.ended:
@@ -86,7 +93,6 @@ func Start(t testing.TB, args ...string) *Process {
 		}
 		return p.URL != ""
 	})
-	return p
 }
 
 // Log returns what the process has written to standard error.

@@ -16,10 +16,12 @@ const module = "github.com/everacre/everacre/"
 var order = []string{
 	"cmd",
 	"api/internal/testing/e2e",
+	"api/internal/testing/clustertest",
 	"api/swarm",
 	"api/internal/testing/sim",
 	"api/internal/bots",
 	"api/script",
+	"api/cluster",
 	"api",
 	"api/client",
 	"api/internal/rest",

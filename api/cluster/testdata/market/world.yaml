@@ -1,0 +1,3 @@
+script: main.ts
+start: town
+shards: {east: [east], west: [west]}
