@@ -118,7 +118,9 @@ func (s *Server) health() rest.Health {
 	h.Players, h.ContentErrors = s.realm.Connections(), s.publisher.ContentErrors()
 	h.Stuck = s.realm.Fault()
 	if s.node != nil {
-		h.Unready = s.node.Unready()
+		if h.Unready = s.node.Unready(); h.Unready == nil && len(s.publisher.Maps()) == 0 {
+			h.Unready = errors.New("no map has been published yet")
+		}
 	}
 	h.GatewayDown = s.gateway == nil && s.member.Fault() != nil
 	return h

@@ -77,7 +77,7 @@ func TestAnyNodeAnswersAnyRoute(t *testing.T) {
 
 	t.Log("a builder renames the map that Ada is on, which is then main's")
 	check(t, os.Rename(filepath.Join(dir, "west.yaml"), filepath.Join(dir, "harbor.yaml")))
-	apptest.Eventually(t, "Ada follows the map", func() bool { return ada.Map() == "harbor" })
+	apptest.Eventually(t, "Ada follows the map", func() bool { return ada.mapName() == "harbor" })
 	apptest.WriteFile(t, filepath.Join(dir, "world.yaml"), []byte("script: main.ts\nstart: town\nshards: {port: [harbor]}\n"))
 	apptest.Eventually(t, "the new shard runs Ada", func() bool {
 		status, entity := apptest.Request(t, b.URL, "GET /v1/admin/entities?map=harbor", apptest.AdminToken, "")
@@ -193,7 +193,7 @@ func TestWhileNATSIsUnreachableWritesAreRefusedWithTheReason(t *testing.T) {
 			t.Errorf("%s: %s", route, answer)
 		}
 	}
-	admin(t, http.StatusOK, a.URL, "GET /v1/maps/town", "")
+	admin(t, http.StatusOK, a.URL, "GET /v1/maps/east", "")
 	c.NATS[0].Start()
 	c.AwaitWell()
 	admin(t, http.StatusCreated, a.URL, "POST /v1/admin/entities", `{"map":"east"}`)

@@ -115,7 +115,7 @@ func (p *trader) do(d deed) {
 func (p *trader) goTo(mapName string) {
 	p.t.Helper()
 	p.do(deed{ID: -1 - rand.IntN(1<<30), Kind: "go", To: mapName})
-	apptest.Eventually(p.t, p.name+" is in "+mapName, func() bool { return p.Map() == mapName })
+	apptest.Eventually(p.t, p.name+" is in "+mapName, func() bool { return p.mapName() == mapName })
 }
 
 // digest has a hash for each bucket of a node's database.
@@ -168,3 +168,5 @@ func awaitSameData(t testing.TB, nodes ...*clustertest.Node) {
 		})
 	}
 }
+
+func (p *trader) mapName() string { return p.View().Map }

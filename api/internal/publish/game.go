@@ -2,7 +2,6 @@ package publish
 
 import (
 	"bytes"
-	"errors"
 	"maps"
 	"slices"
 	"sync/atomic"
@@ -83,7 +82,11 @@ func (p sink) PublishGame(draft *content.Game) ([]content.Problem, error) {
 			next = partial
 		}
 	}
-	if err := errors.Join(p.commit(old, &next), p.followShards(draft.Shards)); err != nil {
+	err := p.commit(old, &next)
+	if err == nil {
+		err = p.followShards(draft.Shards)
+	}
+	if err != nil {
 		p.log.Error("cannot publish the game; the last good one goes on, and it will be tried again", "error", err)
 		return nil, err
 	}
