@@ -12,6 +12,7 @@ import (
 )
 
 func TestATrade(t *testing.T) {
+	t.Parallel()
 	realm := gametest.New(t, newGame(), gametest.Options{Dir: "maps"})
 	ada, bo := realm.Join("Ada"), realm.Join("Bo")
 	ruby := ada.Find("Ruby").ID
@@ -55,6 +56,7 @@ func TestATrade(t *testing.T) {
 }
 
 func TestTheGuardFollowsAndGoesBack(t *testing.T) {
+	t.Parallel()
 	realm := gametest.New(t, newGame(), gametest.Options{Dir: "maps"})
 	ada := realm.Join("Ada")
 	post := ada.Find("Rook").At.Point

@@ -59,6 +59,7 @@ func TestTheGoSDKPassesBetweenJambs(t *testing.T) {
 }
 
 func TestDoorsAndJambsInABrowser(t *testing.T) {
+	t.Parallel()
 	chromium := needChromium(t)
 	if output, err := nodeCommand(t, "collision.js", chromium, "EVERACRE_URL="+narrowDoor(t, false)).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
@@ -66,6 +67,7 @@ func TestDoorsAndJambsInABrowser(t *testing.T) {
 }
 
 func TestTheReleasedJavaScriptSDKPlaysOnWholeCells(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	sdk := filepath.Join(releasedTree(t), "api", "internal", "web", "sdk", "everacre.js")
 	if output, err := nodeCommand(t, "released-collision.js", "EVERACRE_SDK="+sdk, "EVERACRE_URL="+narrowDoor(t, false)).CombinedOutput(); err != nil {

@@ -59,6 +59,7 @@ func combatGame() *world.Game {
 	return game
 }
 
+// It judges frames by their times, so no other test runs beside it.
 func TestCombatInABrowser(t *testing.T) {
 	chromium := needChromium(t)
 	if output, err := nodeCommand(t, "combat.js", chromium, "EVERACRE_URL="+serveGame(t, combatGame())).CombinedOutput(); err != nil {
@@ -67,6 +68,7 @@ func TestCombatInABrowser(t *testing.T) {
 }
 
 func TestTheReleasedJavaScriptSDKIsPushedAndCarried(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	sdk := filepath.Join(releasedTree(t), "api", "internal", "web", "sdk", "everacre.js")
 	script := nodeCommand(t, "released-combat.js", "EVERACRE_SDK="+sdk, "EVERACRE_URL="+serveGame(t, combatGame()))

@@ -9,6 +9,7 @@ import (
 )
 
 func TestFirefox(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	for _, name := range []string{os.Getenv("FIREFOX"), "firefox-esr", "firefox"} {
 		if path, err := exec.LookPath(name); err == nil {

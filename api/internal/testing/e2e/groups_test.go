@@ -11,6 +11,7 @@ import (
 )
 
 func TestJavaScriptGetsItsBagAndItsGuild(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	edge, motto := world.NewComponent[int]("edge", world.Owner), world.NewComponent[string]("motto", world.Members)
 	newMotto, game := world.NewMessage[string]("motto"), &world.Game{}

@@ -114,6 +114,7 @@ func TestAHouseIsThereAfterARestart(t *testing.T) {
 }
 
 func TestJavaScriptInInstances(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	if output, err := nodeCommand(t, "instances.js", "EVERACRE_URL="+serveGame(t, housing())).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
@@ -121,6 +122,7 @@ func TestJavaScriptInInstances(t *testing.T) {
 }
 
 func TestTheConsoleShowsInstances(t *testing.T) {
+	t.Parallel()
 	script := nodeCommand(t, "instances-console.js", needChromium(t), "EVERACRE_URL="+serveGame(t, housing()))
 	if output, err := script.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)

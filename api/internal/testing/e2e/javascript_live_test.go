@@ -16,6 +16,7 @@ import (
 )
 
 func TestTwoPagesAndAGoClientSeeEachOtherMove(t *testing.T) {
+	t.Parallel()
 	chromium := needChromium(t)
 	server := apptest.Start(t, "serve")
 	gopher, err := client.New(server.URL).Play(t.Context(), "Gopher", client.Options{SkipAssets: true})
@@ -45,6 +46,7 @@ func TestTwoPagesAndAGoClientSeeEachOtherMove(t *testing.T) {
 }
 
 func TestJavaScriptComponentsAndMessages(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	hat := world.NewComponent[string]("hat", world.Everyone)
 	purse := world.NewComponent[int]("purse", world.Owner)
@@ -71,6 +73,7 @@ func TestJavaScriptComponentsAndMessages(t *testing.T) {
 }
 
 func TestPagesInACrowdOrFarBehind(t *testing.T) {
+	t.Parallel()
 	chromium := needChromium(t)
 	game := &world.Game{}
 	world.Chat.Handle(game, world.Say)

@@ -38,6 +38,7 @@ func runNodeTests(t *testing.T, folder string, env ...string) {
 	}
 	for _, script := range scripts {
 		t.Run(filepath.Base(script), func(t *testing.T) {
+			t.Parallel()
 			if output, err := nodeCommand(t, script, env...).CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}
@@ -59,7 +60,8 @@ func needPackages(t *testing.T) {
 func needChromium(t *testing.T) string {
 	t.Helper()
 	needPackages(t)
-	for _, name := range []string{os.Getenv("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+	// The shell is Chromium without its own windows and menus, which cost as much as the pages.
+	for _, name := range []string{os.Getenv("CHROMIUM"), "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return "CHROMIUM=" + path
 		}
@@ -69,14 +71,17 @@ func needChromium(t *testing.T) string {
 }
 
 func TestJavaScriptUnits(t *testing.T) {
+	t.Parallel()
 	runNodeTests(t, "unit")
 }
 
 func TestJavaScriptUnderNode(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	runNodeTests(t, "node", "EVERACRE_BINARY="+apptest.Binary(t))
 }
 
 func TestBrowser(t *testing.T) {
+	t.Parallel()
 	runNodeTests(t, "browser", needChromium(t), "EVERACRE_BINARY="+apptest.Binary(t))
 }

@@ -9,6 +9,7 @@ import (
 )
 
 func TestNginx(t *testing.T) {
+	t.Parallel()
 	nginx, err := exec.LookPath("nginx")
 	if err != nil {
 		nginx, err = exec.LookPath("/usr/sbin/nginx") // which is on root's PATH only

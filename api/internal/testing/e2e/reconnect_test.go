@@ -29,6 +29,7 @@ func (l *entryLoser) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func TestALostRequestDoesNotHoldUpTheGoClient(t *testing.T) {
+	t.Parallel()
 	server := apptest.Start(t, "serve")
 	loser := &entryLoser{}
 	login := client.New(server.URL)

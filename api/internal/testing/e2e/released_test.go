@@ -69,6 +69,7 @@ func playReleased(t *testing.T, player *exec.Cmd) {
 }
 
 func TestTheReleasedGoClient(t *testing.T) {
+	t.Parallel()
 	tree := releasedTree(t)
 	noError(t, os.CopyFS(filepath.Join(tree, "cmd", "player"), os.DirFS("testdata/released")))
 	build := exec.Command("go", "build", "-buildvcs=false", "-o", "player.exe", "./cmd/player")
@@ -82,6 +83,7 @@ func TestTheReleasedGoClient(t *testing.T) {
 }
 
 func TestTheReleasedJavaScriptSDK(t *testing.T) {
+	t.Parallel()
 	needPackages(t)
 	sdk := filepath.Join(releasedTree(t), "api", "internal", "web", "sdk", "everacre.js")
 	playReleased(t, nodeCommand(t, "released.js", "EVERACRE_SDK="+sdk))

@@ -61,7 +61,7 @@ try {
   const server = await Server.start(scope, "serve", "--crowd", "0");
   const browser = await launch();
   scope.after(() => browser.close());
-  const page = await openGuest(scope, browser, server.url, { viewport: { width: 1280, height: 800 } });
+  const page = await openGuest(scope, browser, server.url, { viewport: { width: 1280, height: 800 }, everyFrame: true });
   const flags = {
     map: "village",
     players: options.players,

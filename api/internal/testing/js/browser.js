@@ -18,14 +18,43 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args, timeout: 2 * PATIENCE });
 }
 
+/** Runs in the page. Gives it 15 frames a second, since without a graphics card two pages at 60 fill a core. */
+function drawLessOften() {
+  const PAUSE_MS = 60;
+  const [request, pause] = [requestAnimationFrame, setTimeout];
+  const waiting = new Map();
+  let [lastID, lastFrame, asked] = [0, -Infinity, false];
+  function frame(time) {
+    [lastFrame, asked] = [time, false];
+    for (const id of [...waiting.keys()]) {
+      const callback = waiting.get(id);
+      waiting.delete(id);
+      try {
+        callback?.(time);
+      } catch (error) {
+        reportError(error);
+      }
+    }
+  }
+  window.cancelAnimationFrame = (id) => void waiting.delete(id);
+  window.requestAnimationFrame = (callback) => {
+    if (!asked) pause(() => request(frame), lastFrame + PAUSE_MS - performance.now());
+    asked = true;
+    waiting.set(++lastID, callback);
+    return lastID;
+  };
+}
+
 /**
  * Opens a page in a browser profile of its own. The test fails if the page
- * throws, or breaks its content security policy.
+ * throws, or breaks its content security policy. The options are Playwright's,
+ * and `everyFrame` for a test that judges motion or speed.
  */
-export async function openPage(t, browser, url, options) {
+export async function openPage(t, browser, url, { everyFrame = false, ...options } = {}) {
   // A small window keeps drawing cheap where there is no graphics card.
   const context = await browser.newContext({ viewport: { width: 640, height: 480 }, ...options });
   context.setDefaultTimeout(PATIENCE);
+  if (!everyFrame) await context.addInitScript(drawLessOften);
   const page = await context.newPage();
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().stack));
@@ -70,7 +99,8 @@ export const until = (page, what, holds, argument) => eventually(what, () => pag
 export const positionOf = (page) => page.evaluate(() => window.everacre.session.me().position);
 
 /** Runs in the page. Where a place among the tiles is drawn, in CSS pixels. */
-function placeOnScreen([x, y]) {
+async function placeOnScreen([x, y]) {
+  await new Promise((resolve) => requestAnimationFrame(resolve)); // so that the camera has caught up with the player
   const { renderer, view } = window.everacre.game.drawn;
   const pixel = renderer.projection.toPixel(x, y);
   return [(pixel.x * view.scale + view.x) / devicePixelRatio, (pixel.y * view.scale + view.y) / devicePixelRatio];

@@ -9,7 +9,7 @@ after(() => browser.close());
 
 /** Opens a page whose packets take `lag` milliseconds to arrive, and films what it draws in `window.film`. */
 async function openFilmed(t, lag) {
-  const page = await openPage(t, browser, "about:blank", { viewport: { width: 400, height: 300 } });
+  const page = await openPage(t, browser, "about:blank", { viewport: { width: 400, height: 300 }, everyFrame: true });
   if (lag > 0) {
     await page.routeWebSocket(/./, (socket) => {
       socket.connectToServer().onMessage((packet) => setTimeout(() => socket.send(packet), lag));

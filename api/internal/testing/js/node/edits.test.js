@@ -38,6 +38,8 @@ test("the map as played", async (t) => {
     session.on("content", (_, onlyCells) => onlyCells && heard.push("content"));
     const untouched = session.map.zoneAt(40, 10);
     await edit({ ...over(27, 29, 5), solid: true });
+    // An edit that ends before it has been sent is never heard.
+    await eventually("the edit is heard", () => heard.length >= 2);
     await server.admin("DELETE", "/v1/admin/maps/village/edits?x=27&y=29&width=1&height=1");
     await eventually("both are heard", () => heard.length >= 4);
     const cells = [0, layerOf(session, "Over")].map((layer) => ({ x: 27, y: 29, layer }));
