@@ -22,6 +22,12 @@ type courier struct {
 func (run *runner) startCourier() {
 	c := &courier{runner: run}
 	c.hand(nil)
+	if run.realm.layout.Load().directory == nil {
+		// No more will come, but the shards that there once were may have left some.
+		for c.fetch() {
+		}
+		return
+	}
 	c.fetch()
 	run.working.Go(c.follow)
 }

@@ -99,9 +99,7 @@ func (run *runner) run(ctx context.Context) {
 	for _, w := range run.workers {
 		run.working.Go(func() { run.work(run.serving, w) })
 	}
-	if run.realm.layout.Load().directory != nil {
-		run.startCourier()
-	}
+	run.startCourier()
 	run.change(func(*world.World) {
 		run.running = true
 		run.owner.ticker.Reset(0)
