@@ -32,6 +32,7 @@ func (w *World) welcome(l *Letter, n *note) {
 		}
 		return nil
 	}))
+	w.inherit(n.Recent)
 	for _, who := range n.Passengers {
 		if e := w.entity(who.ID); e != nil && e.player == nil {
 			w.disembark(e, who)

@@ -10,6 +10,9 @@ import (
 // maxRecent bounds the groups' messages that are kept for players who arrive.
 const maxRecent = 10_000
 
+// maxBequest bounds the bytes of them that pass to a shard's next world.
+const maxBequest = 1 << 20
+
 // channel gives each member a group's message once, though it is crossing meanwhile. A
 // shard numbers those that it sends, and a player carries the last numbers that it has had.
 type channel struct {
@@ -88,6 +91,35 @@ func (w *World) replayChannel(e *Entity) {
 			e.tellUnheard(m)
 		}
 	}
+}
+
+// bequest returns the newest messages, for players who are on their way to a shard that
+// is being suspended.
+func (c *channel) bequest() []channelMessage {
+	size := 0
+	for i, m := range slices.Backward(c.recent) {
+		if size += len(m.Message.JSON); size > maxBequest {
+			return c.recent[i+1:]
+		}
+	}
+	return c.recent
+}
+
+// inherit takes a bequest, and tells it to those who have arrived before it.
+func (w *World) inherit(bequest []channelMessage) {
+	if len(bequest) == 0 {
+		return
+	}
+	c := &w.border.channel
+	for i, m := range bequest {
+		bequest[i].tick, c.heard[m.From] = w.tick, max(c.heard[m.From], m.Serial)
+		for _, e := range w.border.newcomers {
+			if e.exists && e.player != nil && e.InGroup(m.Group) {
+				e.tellUnheard(m)
+			}
+		}
+	}
+	c.recent = append(bequest, c.recent...)
 }
 
 func (c *channel) forget(now int64) {

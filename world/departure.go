@@ -150,7 +150,7 @@ func (w *World) dispatch(l Letter, party ...*Entity) {
 		e.edit().exists = false
 		w.reindex(e)
 	}
-	w.border.untold = w.border.untold || party[0].kind != postKind
+	w.border.untold = w.border.untold || w.border.awake && party[0].kind != postKind
 	w.send(l, n)
 }
 
@@ -213,13 +213,13 @@ func (w *World) Suspend() { w.border.suspended = true }
 
 // embarkAll comes after the last tick's hooks, so that no message misses a player.
 func (w *World) embarkAll() {
-	var n note
+	n := note{Recent: w.border.channel.bequest()}
 	for _, e := range w.players.list {
 		if e.exists && !e.player.crossed {
 			n.Passengers = append(n.Passengers, w.embark(e))
 		}
 	}
-	if n.Passengers != nil {
+	if len(n.Passengers)+len(n.Recent) > 0 {
 		w.send(Letter{To: w.border.shard}, n)
 	}
 }

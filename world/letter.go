@@ -31,11 +31,12 @@ type Letter struct {
 
 // note is the JSON of Letter.Note.
 type note struct {
-	Transients []transient     `json:"transients,omitempty"`
-	Entrances  []entrance      `json:"entrances,omitempty"`
-	Passengers []passenger     `json:"passengers,omitempty"`
-	Message    *channelMessage `json:"message,omitempty"`
-	Ending     *ending         `json:"ending,omitempty"`
+	Transients []transient      `json:"transients,omitempty"`
+	Entrances  []entrance       `json:"entrances,omitempty"`
+	Passengers []passenger      `json:"passengers,omitempty"`
+	Message    *channelMessage  `json:"message,omitempty"`
+	Recent     []channelMessage `json:"recent,omitempty"` // of the shard's last world
+	Ending     *ending          `json:"ending,omitempty"`
 }
 
 // transient is an entity that is never saved.
