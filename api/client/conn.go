@@ -10,6 +10,7 @@ import (
 
 	"github.com/everacre/everacre/api/internal/names"
 	"github.com/everacre/everacre/api/internal/replica"
+	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
 )
@@ -39,7 +40,8 @@ type Options struct {
 
 // Conn is a character in the world. It predicts its own movement, plays others'
 // back smoothly, fetches the zones around it when they are stale, and connects
-// again by itself when the network or the server fails.
+// again by itself when the network or the server fails. It follows its character to
+// another shard or node without a Reconnecting event.
 //
 // It is safe for concurrent use.
 type Conn struct {
@@ -101,6 +103,7 @@ func (c *Client) Enter(ctx context.Context, character world.ID, options Options)
 	if err != nil {
 		return nil, err
 	}
+	first.Patience = wire.Timeout // until its first state, since a failure is final
 	var running context.Context
 	running, conn.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go conn.run(running, first)

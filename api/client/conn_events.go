@@ -104,13 +104,21 @@ func (c *Conn) advance() {
 // report turns a ready session's events into the Conn's. The lock is held.
 func (c *Conn) report(s *session) {
 	if old := c.session; old != s {
+		wasLost := old != nil && !c.connected
 		c.session, c.connected = s, true
+		if s.nodes.IsCluster() {
+			s.Patience = replica.ClusterPatience
+		}
 		s.Steer(c.now(), c.steer)
 		s.SetPose(c.now(), c.pose)
-		if old != nil {
+		if wasLost {
 			c.stats.Reconnects++
-			c.doubtTables(s)
 			c.events.add(Event{Kind: Reconnected})
+		}
+		if old != nil {
+			c.doubtTables(s)
+			s.Follow(old.Replica)
+			nudge(s.poll)
 			s.Events = s.Since(old.Replica)
 		}
 		if c.options.Timeline {
@@ -157,7 +165,8 @@ func (c *Conn) report(s *session) {
 }
 
 // Send sends a message to the game, after the player's moves so far. A message
-// that is on its way when the connection is lost may be lost with it.
+// that is on its way when the connection is lost may be lost with it. None is
+// lost when the player crosses to another shard or node.
 func Send[T any](c *Conn, m world.Message[T], message T) error {
 	data, err := json.Marshal(message)
 	if err != nil {

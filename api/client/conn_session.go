@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/everacre/everacre/api/internal/failover"
 	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/patch"
@@ -18,23 +18,13 @@ import (
 	"github.com/everacre/everacre/world/move"
 )
 
-// The wait between two tries doubles from firstRetry to lastRetry.
-const (
-	firstRetry = 100 * time.Millisecond
-	lastRetry  = 3 * time.Second
-)
-
-// redialTimeout is how long a Conn that is reconnecting waits for each answer.
-// It asks again anyway, and waiting on a lost request would only put that off.
-const redialTimeout = 5 * time.Second
-
-// redialing marks the context of such a Conn's requests. One deadline for all
-// of them would let a silent gateway use up the realm's time.
+// redialing keys, in the context of a Conn that is reconnecting, how long to wait for
+// each answer. One deadline for all would let a silent gateway use up the realm's time.
 type redialing struct{}
 
 func requestTimeout(ctx context.Context) time.Duration {
-	if ctx.Value(redialing{}) != nil {
-		return redialTimeout
+	if timeout, ok := ctx.Value(redialing{}).(time.Duration); ok {
+		return timeout
 	}
 	return loginTimeout
 }
@@ -46,6 +36,9 @@ type session struct {
 	socket *net.UDPConn
 	server *net.UDPAddr
 	syncer *Syncer
+
+	nodes     *failover.Nodes
+	webSocket string // says which of them it is with
 
 	poll, loadZones, loadAssets chan struct{}
 	loadTables                  chan struct{}
@@ -62,17 +55,6 @@ func nudge(c chan struct{}) {
 	}
 }
 
-// backOff waits before another try, and reports whether to make it.
-func backOff(ctx context.Context, try int) bool {
-	wait := min(firstRetry<<min(try, 8), lastRetry)
-	select {
-	case <-time.After(wait/2 + rand.N(wait/2)):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 func (c *Conn) dial(ctx context.Context, resume uint32) (*session, error) {
 	var entry wire.Entry
 	request := wire.EntryRequest{Protocol: wire.Protocol, Resume: resume, Features: feed.FeatureNames()}
@@ -80,8 +62,11 @@ func (c *Conn) dial(ctx context.Context, resume uint32) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	nodes := c.client.nodesOf(realmURL)
+	nodes.Learn(entry.Nodes)
 	s := &session{
-		id: entry.Session, syncer: NewSyncer(c.options.Cache, realmURL, c.client.HTTP),
+		id: entry.Session, syncer: NewSyncer(c.options.Cache, realmURL, nodes.Client(c.client.HTTP)),
+		nodes: nodes, webSocket: entry.WebSocket,
 		poll: make(chan struct{}, 1), loadZones: make(chan struct{}, 1), loadAssets: make(chan struct{}, 1),
 		loadTables: make(chan struct{}, 1),
 	}
@@ -99,63 +84,6 @@ func (c *Conn) dial(ctx context.Context, resume uint32) (*session, error) {
 	}
 	s.socket, err = net.ListenUDP("udp", local)
 	return s, err
-}
-
-// run plays one session after another, until one ends for good.
-func (c *Conn) run(ctx context.Context, s *session) {
-	var err error
-	for err == nil {
-		c.play(ctx, s)
-		c.cacheAllEdits(s)
-		if err = c.lose(s); err == nil {
-			s, err = c.redial(ctx, c.session.id)
-		}
-	}
-	c.mu.Lock()
-	c.err = err
-	c.signal()
-	c.mu.Unlock()
-	close(c.done)
-}
-
-// lose returns why the Conn must end with a session, or nil to connect again.
-func (c *Conn) lose(s *session) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	wasConnected := c.connected
-	c.connected = false
-	switch {
-	case s.Closed == wire.Left:
-		return ErrClosed
-	case s.Closed == wire.Replaced:
-		return ErrReplaced
-	case s.Closed.Final() && s.ClosedText != "":
-		return fmt.Errorf("%w: %s", ErrKicked, s.ClosedText)
-	case s.Closed.Final():
-		return ErrKicked
-	case c.session == nil:
-		return fmt.Errorf("no answer from the server at UDP %s; a firewall may block it, or the server may need --advertise-udp", s.server)
-	case wasConnected:
-		c.events.add(Event{Kind: Reconnecting})
-		c.signal()
-	}
-	return nil
-}
-
-func (c *Conn) redial(ctx context.Context, lost uint32) (*session, error) {
-	for try := 0; backOff(ctx, try); try++ {
-		s, err := c.dial(context.WithValue(ctx, redialing{}, true), lost)
-		refusal, refused := errors.AsType[*Problem](err)
-		switch {
-		case err == nil:
-			return s, nil
-		case refused && refusal.Code == "replaced":
-			return nil, ErrReplaced
-		case refused && refusal.Status < http.StatusInternalServerError && refusal.Status != http.StatusTooManyRequests:
-			return nil, err
-		}
-	}
-	return nil, ErrClosed
 }
 
 // play runs a session until it closes or ctx ends.
@@ -184,7 +112,7 @@ func (c *Conn) play(ctx context.Context, s *session) {
 		}
 		c.mu.Lock()
 		now := c.now()
-		if ctx.Err() != nil && s.Closed == 0 {
+		if ctx.Err() != nil && s.Closed == 0 || s.Crossed {
 			s.Goodbye(send)
 		}
 		s.Poll(now, send)

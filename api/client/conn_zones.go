@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/everacre/everacre/api/internal/failover"
 	"github.com/everacre/everacre/patch"
 	"github.com/everacre/everacre/world/move"
 )
@@ -32,7 +33,7 @@ func (c *Conn) keepLoading(ctx context.Context, s *session, asked chan struct{},
 			}
 			c.signal()
 			c.mu.Unlock()
-			if !backOff(ctx, try) {
+			if !failover.BackOff(ctx, try, s.nodes.IsCluster()) {
 				return
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/internal/body"
+	"github.com/everacre/everacre/api/internal/failover"
 )
 
 const (
@@ -32,6 +33,10 @@ var (
 
 // Client is one player's login to a server. Set its fields before the first
 // call; it is then safe for concurrent use.
+//
+// Once it has had a pass from a cluster, it goes on with another node when one does
+// not answer. A request that may have been carried out is repeated there only if
+// that does no harm; any other fails, and the next goes to the other node.
 type Client struct {
 	// HTTP sends the requests. Nil means http.DefaultClient.
 	HTTP *http.Client
@@ -46,6 +51,7 @@ type Client struct {
 	mu    sync.Mutex
 	token string
 	pass  realmPass
+	nodes map[string]*failover.Nodes
 }
 
 // New returns a Client, not yet logged in, for the server or gateway at a URL
@@ -95,7 +101,7 @@ func (c *Client) LogInWith(ctx context.Context, credentials any) error {
 
 func (c *Client) startSession(ctx context.Context, path, bearer string, request any) error {
 	var answer struct{ Token string }
-	if err := c.call(ctx, http.MethodPost, c.url+path, bearer, request, &answer); err != nil {
+	if err := c.call(ctx, http.MethodPost, c.url, path, bearer, request, &answer); err != nil {
 		return err
 	}
 	c.SetToken(answer.Token)
@@ -114,7 +120,7 @@ func (c *Client) DeleteAccount(ctx context.Context, password string) error {
 }
 
 func (c *Client) endSession(ctx context.Context, path string, request any) error {
-	if err := c.call(ctx, http.MethodDelete, c.url+path, c.Token(), request, nil); err != nil {
+	if err := c.call(ctx, http.MethodDelete, c.url, path, c.Token(), request, nil); err != nil {
 		return err
 	}
 	c.SetToken("")
@@ -124,11 +130,11 @@ func (c *Client) endSession(ctx context.Context, path string, request any) error
 // ChangePassword sets a new password, and ends the account's other sessions.
 func (c *Client) ChangePassword(ctx context.Context, oldPassword, newPassword string) error {
 	request := map[string]string{"old_password": oldPassword, "password": newPassword}
-	return c.call(ctx, http.MethodPut, c.url+"/v1/accounts/me/password", c.Token(), request, nil)
+	return c.call(ctx, http.MethodPut, c.url, "/v1/accounts/me/password", c.Token(), request, nil)
 }
 
 // call sends request as JSON and decodes the answer. Either may be nil.
-func (c *Client) call(ctx context.Context, method, url, bearer string, request, answer any) (err error) {
+func (c *Client) call(ctx context.Context, method, url, path, bearer string, request, answer any) (err error) {
 	var payload []byte
 	if request != nil {
 		if payload, err = body.Marshal(body.JSON, request); err != nil {
@@ -137,7 +143,7 @@ func (c *Client) call(ctx context.Context, method, url, bearer string, request, 
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout(ctx))
 	defer cancel()
-	r, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(payload))
+	r, err := http.NewRequestWithContext(ctx, method, url+path, bytes.NewReader(payload))
 	if err != nil {
 		return err
 	}
@@ -148,16 +154,13 @@ func (c *Client) call(ctx context.Context, method, url, bearer string, request, 
 	if c.AdminToken != "" {
 		r.Header.Set("X-Admin-Token", c.AdminToken)
 	}
-	response, err := c.httpClient().Do(r) //nolint:bodyclose // ReadResponse closes it
+	nodes := c.nodesOf(url)
+	if nodes.IsCluster() {
+		markRepeatable(r, path, request)
+	}
+	response, err := nodes.Client(c.HTTP).Do(r) //nolint:bodyclose // ReadResponse closes it
 	if err != nil {
 		return err
 	}
 	return body.ReadResponse(response, maxLoginAnswer, answer)
-}
-
-func (c *Client) httpClient() *http.Client {
-	if c.HTTP == nil {
-		return http.DefaultClient
-	}
-	return c.HTTP
 }

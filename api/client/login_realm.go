@@ -30,9 +30,10 @@ type Character struct {
 }
 
 type realmPass struct {
-	Pass      string `json:"pass"`
-	URL       string `json:"url"`
-	ExpiresIn int    `json:"expires_in"`
+	Pass      string   `json:"pass"`
+	URL       string   `json:"url"`
+	ExpiresIn int      `json:"expires_in"`
+	Nodes     []string `json:"nodes"`
 
 	realm          string
 	renew, expires time.Time
@@ -41,13 +42,21 @@ type realmPass struct {
 // Realms lists the realms that are online.
 func (c *Client) Realms(ctx context.Context) ([]Realm, error) {
 	var answer struct{ Realms []Realm }
-	err := c.call(ctx, http.MethodGet, c.url+"/v1/realms", "", nil, &answer)
+	err := c.call(ctx, http.MethodGet, c.url, "/v1/realms", "", nil, &answer)
 	return answer.Realms, err
 }
 
 // Pass returns the realm's URL, and a bearer token for its routes, a game's own
 // among them. Ask again for each request: the Client renews it as needed.
 func (c *Client) Pass(ctx context.Context) (realmURL, pass string, err error) {
+	if realmURL, pass, err = c.homePass(ctx); err != nil {
+		return "", "", err
+	}
+	return c.nodesOf(realmURL).URL(), pass, nil
+}
+
+// homePass is Pass, with a URL that stays the same whichever node is in use.
+func (c *Client) homePass(ctx context.Context) (realmURL, pass string, err error) {
 	c.mu.Lock()
 	held, token := c.pass, c.token
 	c.mu.Unlock()
@@ -87,7 +96,11 @@ func (c *Client) requestPass(ctx context.Context, realm, token string) (realmPas
 		realm = realms[0].Name
 	}
 	p, asked := realmPass{realm: realm}, time.Now()
-	err := c.call(ctx, http.MethodPost, c.url+"/v1/realms/"+url.PathEscape(realm)+"/pass", token, nil, &p)
+	err := c.call(ctx, http.MethodPost, c.url, "/v1/realms/"+url.PathEscape(realm)+"/pass", token, nil, &p)
+	if len(p.Nodes) > 0 {
+		p.URL = c.url
+		c.nodesOf(c.url).Learn(p.Nodes)
+	}
 	life := time.Duration(p.ExpiresIn) * time.Second
 	p.renew, p.expires = asked.Add(life/2), asked.Add(life)
 	return p, err
@@ -134,14 +147,14 @@ func (c *Client) CallRealm(ctx context.Context, method, path string, request, an
 // callRealm is CallRealm, and returns the realm's URL.
 func (c *Client) callRealm(ctx context.Context, method, path string, request, answer any) (string, error) {
 	for retried := false; ; retried = true {
-		realmURL, pass, err := c.Pass(ctx)
+		realmURL, pass, err := c.homePass(ctx)
 		if err != nil {
 			return "", err
 		}
-		err = c.call(ctx, method, realmURL+path, pass, request, answer)
+		err = c.call(ctx, method, realmURL, path, pass, request, answer)
 		refusal, refused := errors.AsType[*Problem](err)
 		stale := refused && refusal.Code == "bad_pass"
-		if stale || err != nil && !refused {
+		if stale || err != nil && !refused && !c.nodesOf(realmURL).IsCluster() {
 			// The realm may have a new key or a new address: ask the gateway.
 			c.mu.Lock()
 			c.pass.renew = time.Time{}

@@ -14,7 +14,6 @@ import (
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/body"
 	"github.com/everacre/everacre/api/internal/bots"
-	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world"
 	"github.com/everacre/everacre/world/move"
 )
@@ -34,11 +33,11 @@ type member struct {
 	mover   bots.Mover
 	watcher bool
 
-	login  *client.Client
-	bot    *bots.Bot
-	send   func([]byte)
-	hangUp func()
-	port   *udpPort // nil over WebSocket
+	id    uint64
+	login *client.Client
+	bot   *bots.Bot
+	*line // replaced under the swarm's lock
+	follower
 
 	waiting    chan<- error // until it is in,
 	unanswered error        // or gets this
@@ -67,11 +66,11 @@ func (s *swarm) join(ctx context.Context, planned []*member) error {
 }
 
 func (s *swarm) checkJoined(m *member) {
-	switch joined, closed := m.bot.State(); {
+	switch joined, _ := m.bot.State(); {
 	case joined:
 		s.clock = cmp.Or(s.clock, m.bot)
 		m.waiting <- nil
-	case closed:
+	case m.gaveUp:
 		m.waiting <- m.unanswered
 	default:
 		return
@@ -92,26 +91,14 @@ func (s *swarm) enter(ctx context.Context, m *member) error {
 	if err != nil {
 		return err
 	}
-	url, pass, err := login.Pass(ctx)
-	if err != nil {
-		return err
-	}
+	m.id = uint64(character.ID)
 	placing := map[string]any{
 		"map": m.mapName, "x": m.start.X, "y": m.start.Y, "speed": botSpeed, "components": map[string]bool{world.NoWarps.Name(): true},
 	}
-	if err := s.call(ctx, http.MethodPatch, fmt.Sprint(url, "/v1/admin/entities/", character.ID), s.AdminToken, placing, nil); err != nil {
+	if err := s.call(ctx, http.MethodPatch, fmt.Sprint(s.realm.URL, "/v1/admin/entities/", character.ID), s.AdminToken, placing, nil); err != nil {
 		return err
 	}
-	var entry wire.Entry
-	if err := s.call(ctx, http.MethodPost, fmt.Sprint(url, "/v1/characters/", character.ID, "/enter"), pass, wire.EntryRequest{Protocol: wire.Protocol, Features: []string{"edits"}}, &entry); err != nil {
-		return err
-	}
-	if s.Transport == WebSocket {
-		err = s.connectWebSocket(ctx, m, uint64(character.ID), entry)
-	} else {
-		err = s.connectUDP(m, uint64(character.ID), entry)
-	}
-	if err != nil {
+	if err := s.connect(ctx, m); err != nil {
 		return err
 	}
 	s.mu.Lock()
@@ -135,7 +122,8 @@ func (s *swarm) call(ctx context.Context, method, url, bearer string, request, a
 	r.Header.Set("Content-Type", "application/json")
 	r.Header.Set("Authorization", "Bearer "+bearer)
 	r.Header.Set("X-Admin-Token", s.AdminToken)
-	response, err := s.http.Do(r)
+	r.Header["Idempotency-Key"] = nil // not sent; none of the swarm's calls does harm twice
+	response, err := s.nodes.Client(s.http).Do(r)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func (s *swarm) countGhosts(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	for _, m := range leavers {
-		m.bot.Leave(m.send)
+		s.dismiss(m)
 	}
 	var ghosts []uint64
 	for deadline := time.Now().Add(ghostWait); time.Now().Before(deadline); {
@@ -62,7 +62,7 @@ func (s *swarm) countGhosts(ctx context.Context) (int, error) {
 		}
 		for _, id := range slices.Compact(slices.Clone(ghosts)) {
 			if m := leavers[id]; m != nil {
-				m.bot.Leave(m.send) // the network may have lost its goodbye
+				s.dismiss(m) // the network may have lost its goodbye
 			}
 		}
 	}
@@ -70,6 +70,8 @@ func (s *swarm) countGhosts(ctx context.Context) (int, error) {
 	offline, err = s.offline(ctx, slices.DeleteFunc(slices.Clone(ghosts), func(id uint64) bool { return known[id] }))
 	return len(slices.DeleteFunc(ghosts, func(id uint64) bool { return !known[id] && !offline[id] })), err
 }
+
+func (s *swarm) dismiss(m *member) { s.locked(func() { m.bot.Leave(m.send) }) }
 
 // shownPlayers lists in order the players that some watchers hold, once for each.
 func shownPlayers(watchers []*bots.Bot) (ids []uint64) {
@@ -107,7 +109,7 @@ func (s *swarm) leave(planned []*member) error {
 		if _, closed := m.bot.State(); !closed {
 			m.bot.Leave(m.send)
 		}
-		m.hangUp()
+		m.cut()
 	}
 	s.poller.close()
 	ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)

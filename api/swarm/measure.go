@@ -71,7 +71,9 @@ func (s *swarm) awaitMeasurement(ctx context.Context) error {
 		select {
 		case <-halfWay:
 			for _, m := range s.members {
-				if err := m.port.open(); err != nil {
+				var port *udpPort
+				s.locked(func() { port = m.port })
+				if err := port.open(); err != nil {
 					return err
 				}
 			}
@@ -100,6 +102,7 @@ func (s *swarm) step(ctx context.Context) {
 		s.mu.Lock()
 		for _, m := range s.members {
 			m.bot.Step(s.now(), m.send)
+			s.checkSession(ctx, m)
 			if m.waiting != nil {
 				s.checkJoined(m)
 			}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/everacre/everacre/api/client"
 	"github.com/everacre/everacre/api/internal/bots"
+	"github.com/everacre/everacre/api/internal/failover"
 	"github.com/everacre/everacre/world/move"
 )
 
@@ -94,7 +95,10 @@ type swarm struct {
 	Options
 	began  time.Time
 	realm  client.Realm
+	nodes  *failover.Nodes // the realm's
 	poller *poller
+
+	followers sync.WaitGroup
 
 	http, webSockets *http.Client
 
@@ -121,6 +125,7 @@ func Run(ctx context.Context, o Options) (result Result, err error) {
 	if s.realm, err = s.findRealm(ctx); err != nil {
 		return result, err
 	}
+	s.nodes = failover.New(s.realm.URL)
 	planned, err := s.plan(ctx, moves)
 	if err != nil {
 		return result, err
@@ -135,6 +140,7 @@ func Run(ctx context.Context, o Options) (result Result, err error) {
 		s.phase(Leaving)
 		stopStepping()
 		stepper.Wait()
+		s.followers.Wait()
 		err = errors.Join(err, s.leave(planned))
 	}()
 	if err := s.join(ctx, planned); err != nil {

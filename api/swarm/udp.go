@@ -23,19 +23,28 @@ type udpPort struct {
 	socket io.WriteCloser
 }
 
-func (s *swarm) connectUDP(m *member, id uint64, entry wire.Entry) (err error) {
-	if m.bot, err = bots.New(s.now(), id, entry, m.grid, s.Seed, m.watcher); err != nil {
-		return err
-	}
+func (s *swarm) connectUDP(m *member, entry wire.Entry) error {
 	server, err := net.ResolveUDPAddr("udp", entry.UDP)
 	if err != nil {
 		return err
 	}
-	receive := func(datagram []byte) { m.bot.Receive(s.now(), datagram) }
-	m.port = &udpPort{poller: s.poller, server: server, receive: s.impairDatagrams(2*id, receive)}
-	m.send, m.hangUp = s.impairDatagrams(2*id+1, m.port.send), m.port.close
-	m.unanswered = fmt.Errorf("a bot got no answer from UDP %s; a firewall may block it, or the server may need --advertise-udp", entry.UDP)
-	return m.port.open()
+	l := &line{}
+	receive := func(datagram []byte) { m.bot.Receive(s.now(), datagram) } // another session's do not open
+	l.port = &udpPort{poller: s.poller, server: server, receive: s.impairDatagrams(2*m.id, receive)}
+	l.send, l.hangUp = s.impairDatagrams(2*m.id+1, l.port.send), l.port.close
+	if m.bot == nil {
+		if m.bot, err = bots.New(s.now(), m.id, entry, m.grid, s.Seed, m.watcher); err != nil {
+			return err
+		}
+		m.unanswered = fmt.Errorf("a bot got no answer from UDP %s; a firewall may block it, or the server may need --advertise-udp", entry.UDP)
+		m.line = l
+		return l.port.open()
+	}
+	if err := l.port.open(); err != nil {
+		return err
+	}
+	s.locked(func() { m.line, err = l, m.bot.Resume(s.now(), entry) })
+	return err
 }
 
 // open takes a new port. What is still sent to the last one is lost.

@@ -33,7 +33,7 @@ func (s *swarm) webSocketClient() *http.Client {
 	}}
 }
 
-func (s *swarm) connectWebSocket(ctx context.Context, m *member, id uint64, entry wire.Entry) error {
+func (s *swarm) connectWebSocket(ctx context.Context, m *member, entry wire.Entry) error {
 	ticket := url.QueryEscape(entry.Ticket)
 	conn, _, err := websocket.Dial(ctx, entry.WebSocket+"?ticket="+ticket, &websocket.DialOptions{HTTPClient: s.webSockets}) //nolint:bodyclose // Dial owns the body
 	if err != nil {
@@ -41,15 +41,34 @@ func (s *swarm) connectWebSocket(ctx context.Context, m *member, id uint64, entr
 			entry.WebSocket, strings.ReplaceAll(err.Error(), ticket, "…"))
 	}
 	conn.SetReadLimit(wire.MaxPacket)
-	m.bot = bots.NewUnsealed(s.now(), id, m.grid, s.Seed, m.watcher)
-	m.unanswered = errors.New("a bot's WebSocket ended before it was in the world")
-	m.hangUp = func() { _ = conn.CloseNow() }
-	m.send = s.impairStream(2*id+1, func(packet []byte) {
+	l := &line{hangUp: func() { _ = conn.CloseNow() }}
+	l.send = s.impairStream(2*m.id+1, func(packet []byte) {
 		_ = conn.Write(context.Background(), websocket.MessageBinary, packet) // the reader meets the same failure
 	})
-	receive := s.impairStream(2*id, func(packet []byte) { m.bot.Receive(s.now(), packet) })
+	if m.bot == nil {
+		m.line, m.bot = l, bots.NewUnsealed(s.now(), m.id, m.grid, s.Seed, m.watcher)
+		m.unanswered = errors.New("a bot's WebSocket ended before it was in the world")
+	} else {
+		s.locked(func() {
+			m.line = l
+			m.bot.ResumeUnsealed(s.now())
+		})
+	}
+	if len(entry.Nodes) > 0 {
+		m.bot.ExpectKeepAlives()
+	}
+	// An empty packet stands for the end, which must not overtake the tick that tells of a crossing.
+	receive := s.impairStream(2*m.id, func(packet []byte) {
+		l.unlessCut(func() {
+			if len(packet) == 0 {
+				m.bot.Unplug()
+			} else {
+				m.bot.Receive(s.now(), packet)
+			}
+		})
+	})
 	go func() {
-		defer m.bot.Unplug()
+		defer receive(nil)
 		var packet bytes.Buffer
 		for {
 			packet.Reset()

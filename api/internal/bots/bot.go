@@ -6,6 +6,7 @@
 package bots
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"sync"
@@ -35,6 +36,8 @@ type Bot struct {
 	mu          sync.Mutex
 	client      *replica.Replica
 	channel     channel
+	previous    *replica.Replica // until the client that follows it is ready
+	disconnects int              // from which it has come back
 	chat        chatter
 	received    int64
 	corrections int
@@ -69,6 +72,7 @@ func (b *Bot) Receive(now int64, datagram []byte) {
 	defer b.mu.Unlock()
 	b.received += int64(len(datagram))
 	b.channel.Receive(now, datagram)
+	b.follow()
 	for _, e := range b.client.Events {
 		if e.Kind == replica.Corrected && e.Cause != feed.Placed && e.Cause != feed.Adjusted {
 			b.corrections++
@@ -92,7 +96,7 @@ func (b *Bot) State() (joined, closed bool) {
 func (b *Bot) Clock(now int64) float64 {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.client.ServerTime(now)
+	return cmp.Or(b.previous, b.client).ServerTime(now)
 }
 
 // Move sets the bot moving, or with nil stops it.

@@ -22,7 +22,7 @@ type chatter struct {
 func (b *Bot) chatIfDue(now int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if now >= b.chat.nextAt && b.client.Send(world.Chat.Name(), fmt.Appendf(nil, `{"text":"%d"}`, now)) == nil {
+	if now >= b.chat.nextAt && b.previous == nil && b.client.Send(world.Chat.Name(), fmt.Appendf(nil, `{"text":"%d"}`, now)) == nil {
 		b.chat.said++
 		b.chat.nextAt = now + chatEvery
 	}

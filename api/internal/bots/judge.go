@@ -25,7 +25,7 @@ func IsWatcher(i, n int) bool { return (i*Watchers+n/2)/n != ((i+1)*Watchers+n/2
 // Result is what a swarm measured.
 type Result struct {
 	// Players are the bots in the world at the end, and Disconnects the sessions
-	// lost on the way.
+	// lost on the way. A crossing to another shard or node loses none.
 	Players     int `json:"players"`
 	Disconnects int `json:"disconnects"`
 
@@ -116,7 +116,7 @@ func (j *Judge) look(now int64, watcher *Bot, moversClock float64) {
 	watcher.mu.Lock()
 	defer watcher.mu.Unlock()
 	c := watcher.client
-	if c.Closed != 0 {
+	if c.Closed != 0 || !c.Ready {
 		return
 	}
 	shown := c.Shown(now)
@@ -161,7 +161,8 @@ func (j *Judge) Verdict(now int64) Result {
 	resting := map[uint64]place{}
 	for _, b := range j.bots {
 		b.mu.Lock()
-		if r.Corrections += b.corrections; b.client.Closed != 0 {
+		r.Disconnects += b.disconnects
+		if r.Corrections += b.corrections; b.client.Closed != 0 || b.previous != nil {
 			r.Disconnects++
 		} else {
 			body, _ := b.client.Body()
@@ -172,7 +173,7 @@ func (j *Judge) Verdict(now int64) Result {
 	r.Players = len(resting)
 	for _, watcher := range j.watchers {
 		watcher.mu.Lock()
-		if watcher.client.Closed == 0 {
+		if watcher.client.Closed == 0 && watcher.previous == nil {
 			j.audit(now, watcher.client, resting, &r)
 		}
 		watcher.mu.Unlock()

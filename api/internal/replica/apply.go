@@ -69,6 +69,9 @@ func (r *Replica) apply(now int64, op wire.Op, body []byte) error {
 		}
 		return r.applyNumber(op, n)
 	case wire.OpEnd:
+		if b.crossed {
+			r.keepSelf()
+		}
 		if r.timeline != nil {
 			r.endBatchOnTimeline()
 		} else {

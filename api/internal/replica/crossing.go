@@ -1,6 +1,8 @@
 package replica
 
 import (
+	"math"
+
 	"github.com/everacre/everacre/api/internal/wire"
 	"github.com/everacre/everacre/world/feed"
 )
@@ -58,6 +60,15 @@ func (r *Replica) Follow(old *Replica) {
 		r.write(m)
 	}
 	old.sent = sentLog{}
+}
+
+// keepSelf undoes the player's leaving its own view, which it does with the shard.
+func (r *Replica) keepSelf() {
+	for _, e := range r.batch.touched {
+		if e.ID == r.Self && e.handle == 0 {
+			e.handle = math.MaxUint32 // no operation follows that could use it
+		}
+	}
 }
 
 func (r *Replica) write(m feed.Message) {

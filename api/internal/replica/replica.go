@@ -187,7 +187,7 @@ func (r *Replica) Send(name string, json []byte) error {
 
 // Settled reports whether the server has all the player's messages and legs.
 func (r *Replica) Settled() bool {
-	return r.link.Backlog() == 0 && !r.pilot.unacknowledged() && r.pilot.still()
+	return !r.Crossed && r.link.Backlog() == 0 && !r.pilot.unacknowledged() && r.pilot.still()
 }
 
 // Goodbye ends the session and returns the packet that tells the server so.

@@ -3,6 +3,7 @@
 import { defaultCache } from "./cache.js";
 import { Problem } from "./errors.js";
 import { baseURL, call } from "./http.js";
+import { nodesOf } from "./nodes.js";
 import { Session } from "./session.js";
 
 /** @typedef {{id: string, name: string, guest: boolean}} Account */
@@ -20,7 +21,10 @@ import { Session } from "./session.js";
 /** How long a pass that could not be renewed is used before the gateway is asked again. */
 const RENEW_AGAIN_MS = 5000;
 
-/** One player's login to a server. A call that is refused throws a {@link Problem}. */
+/**
+ * One player's login to a server. A call that is refused throws a {@link Problem}.
+ * Once it has had a pass from a cluster, it goes on with another node when one does not answer.
+ */
 export class Client {
   /** @type {{token: string, realm: string, url: string, pass: string, renew: number, expires: number} | null} */
   #pass = null;
@@ -30,7 +34,7 @@ export class Client {
    * @param {ClientOptions} [options]
    */
   constructor(url, { token = "", realm = "", cache = defaultCache(), WebSocket = globalThis.WebSocket } = {}) {
-    this.url = baseURL(url);
+    this.url = nodesOf(baseURL(url)).home;
     /** Keep it secret, and pass it to a new Client to come back as the same player: a guest has no other way. */
     this.token = token;
     /** The name of the realm to play in. */
@@ -119,6 +123,15 @@ export class Client {
    * @returns {Promise<{url: string, pass: string}>}
    */
   async pass({ timeout } = {}) {
+    const { url, pass } = await this.homePass(timeout);
+    return { url: nodesOf(url).url, pass };
+  }
+
+  /**
+   * For the SDK's own use: `pass`, with a URL that stays the same whichever node is in use.
+   * @param {number} [timeout]
+   */
+  async homePass(timeout) {
     const { token } = this;
     if (!token) throw new Problem({ status: 401, code: "logged_out", detail: "log in first" });
     this.realm ||= (await this.realms())[0]?.name ?? "";
@@ -132,7 +145,9 @@ export class Client {
         const route = `${this.url}/v1/realms/${encodeURIComponent(realm)}/pass`;
         const fresh = await call("POST", route, { bearer: token, timeout });
         const life = fresh.expires_in * 1000;
-        held = this.#pass = { token, realm, url: fresh.url, pass: fresh.pass, renew: now + life / 2, expires: now + life };
+        nodesOf(this.url).learn(fresh.nodes);
+        const url = fresh.nodes ? this.url : fresh.url;
+        held = this.#pass = { token, realm, url, pass: fresh.pass, renew: now + life / 2, expires: now + life };
       } catch (error) {
         // While the gateway is down, the old pass serves for as long as it lasts.
         if (!held || Date.now() >= held.expires || (error instanceof Problem && error.status < 500)) throw error;
@@ -152,13 +167,14 @@ export class Client {
    */
   async callRealm(method, path, body, { timeout } = {}) {
     for (let retried = false; ; retried = true) {
-      const { url, pass } = await this.pass({ timeout });
+      const { url, pass } = await this.homePass(timeout);
+      const nodes = nodesOf(url);
       try {
         return await call(method, url + path, { bearer: pass, body, timeout });
       } catch (error) {
         const stale = error instanceof Problem && error.code === "bad_pass";
         // The realm may have a new key or a new address: ask the gateway.
-        if (this.#pass && (stale || !(error instanceof Problem))) this.#pass.renew = 0;
+        if (this.#pass && (stale || !(error instanceof Problem || nodes.isCluster))) this.#pass.renew = 0;
         if (!stale || retried) throw error;
       }
     }

@@ -1,6 +1,11 @@
+import { TIMEOUT } from "./link.js";
 import { Reason } from "./packet.js";
 import { Replica } from "./replica.js";
 import { TICK_MS } from "./vec.js";
+
+/** After a longer gap between two polls, what the server sent meanwhile may be yet to be read. */
+const STALL_MS = 1500;
+const CATCH_UP_MS = 500;
 
 /** @type {(now?: number) => number} */
 export const localTime = (now = performance.now()) => Math.floor(now);
@@ -10,6 +15,10 @@ export class Connection {
   replica = new Replica(localTime());
   /** @type {number | undefined} when it ended, on the local clock */
   endedAt;
+  /** The milliseconds of silence after which it ends, unless the page itself has been asleep. */
+  patience = TIMEOUT;
+  #polledAt = localTime();
+  #wokeAt = -Infinity;
   #socket;
   #traffic;
   #onChange;
@@ -35,7 +44,12 @@ export class Connection {
   /** Sends what is due. */
   poll() {
     if (this.endedAt !== undefined) return;
-    for (const packet of this.replica.poll(localTime())) this.#send(packet);
+    const now = localTime();
+    if (now - this.#polledAt > STALL_MS) this.#wokeAt = now;
+    this.#polledAt = now;
+    this.replica.patience = now - this.#wokeAt < CATCH_UP_MS ? TIMEOUT : this.patience;
+    for (const packet of this.replica.poll(now)) this.#send(packet);
+    if (this.replica.crossed) this.#send(this.replica.goodbye());
     if (this.replica.closed !== 0) this.#end(this.replica.closed);
   }
 

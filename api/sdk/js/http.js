@@ -1,4 +1,5 @@
 import { Problem } from "./errors.js";
+import { fetchAnywhere } from "./failover.js";
 
 export const TIMEOUT_MS = 60_000;
 /** For a request that is made again if it fails: waiting on a lost one would only put that off. */
@@ -6,12 +7,12 @@ export const RETRIED_TIMEOUT_MS = 5000;
 const MAX_PLAIN_REFUSAL = 4096;
 
 /**
- * Is fetch, but throws a Problem for a refusal and never waits for ever.
+ * Is fetch, but throws a Problem for a refusal, never waits for ever, and goes on with another of a cluster's nodes.
  * @param {string} url
  * @param {RequestInit} [init]
  */
 export async function request(url, init) {
-  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init });
+  const response = await fetchAnywhere(url, { signal: AbortSignal.timeout(TIMEOUT_MS), ...init });
   if (response.ok) return response;
   throw new Problem({ ...(await readRefusal(response).catch(() => ({}))), status: response.status });
 }

@@ -1,12 +1,13 @@
 /** @import { Client } from "./client.js" */
 import { Connection } from "./connection.js";
 import { Problem } from "./errors.js";
-import { RETRIED_TIMEOUT_MS, TIMEOUT_MS } from "./http.js";
+import { TIMEOUT_MS } from "./http.js";
+import { nodesOf } from "./nodes.js";
+import { Outage } from "./outage.js";
 import { FEATURES, PROTOCOL, Reason } from "./packet.js";
 
-// The waits between attempts to come back double from the first to the longest.
-const FIRST_WAIT = 200;
-const LONGEST_WAIT = 3000;
+/** The silence after which a connection to a cluster counts as lost, since another node takes over. */
+const CLUSTER_PATIENCE = 3000;
 
 /** @type {Record<number, [code: string, detail: string]>} the ends after which a client stays away */
 const FINAL = {
@@ -22,7 +23,7 @@ const KEPT_OUT = ["kicked", "you cannot enter the world"];
 /** @type {(error: unknown) => boolean} */
 const isFinal = (error) => error instanceof Problem && error.status < 500 && error.status !== 408 && error.status !== 429;
 
-/** Keeps a character in the world, by entering again whenever its connection is lost. */
+/** Keeps a character in the world, by entering again whenever it crosses to another shard or its connection is lost. */
 export class Keeper {
   /** Bytes of the live channel, over all connections. */
   traffic = { received: 0, sent: 0 };
@@ -36,8 +37,10 @@ export class Keeper {
    * client that was replaced meanwhile. It would take one that never connected for a stranger's.
    */
   #session = 0;
-  /** @type {number | null} null until a connection has worked, before which a failure is final */
-  #failures = null;
+  /** Until a connection has worked, a failure is final. */
+  #hasWorked = false;
+  /** @type {Outage | null} */
+  #outage = null;
   #client;
   #character;
   #handlers;
@@ -67,18 +70,20 @@ export class Keeper {
 
   async #connect() {
     const client = this.#client;
-    const timeout = this.#failures === null ? TIMEOUT_MS : RETRIED_TIMEOUT_MS;
+    const timeout = this.#outage?.timeout ?? TIMEOUT_MS;
     try {
       const body = { protocol: PROTOCOL, resume: this.#session, features: FEATURES };
       const entry = await client.callRealm("POST", `/v1/characters/${this.#character}/enter`, body, { timeout });
-      const { url: realmURL } = await client.pass({ timeout });
+      const { url: realmURL } = await client.homePass(timeout);
       if (this.#stopped) return;
+      nodesOf(realmURL).learn(entry.nodes);
       const url = new URL(entry.websocket, `${realmURL}/`);
       url.protocol = url.protocol.replace("http", "ws");
       url.searchParams.set("ticket", entry.ticket);
       const connection = new Connection(new client.WebSocket(url.href), this.traffic, () =>
-        this.#changed(connection, entry.session, realmURL),
+        this.#changed(connection, entry, realmURL),
       );
+      if (this.#hasWorked && entry.nodes) connection.patience = CLUSTER_PATIENCE;
       this.#connection = connection;
     } catch (error) {
       this.#failed(error);
@@ -87,20 +92,26 @@ export class Keeper {
 
   /**
    * @param {Connection} connection
-   * @param {number} session
+   * @param {{session: number, websocket: string, nodes?: string[]}} entry
    * @param {string} realmURL
    */
-  #changed(connection, session, realmURL) {
-    const { closed, closedText, mirror } = connection.replica;
+  #changed(connection, entry, realmURL) {
+    const { closed, closedText, crossed, mirror } = connection.replica;
     if (this.#stopped) return;
     if (connection.endedAt !== undefined) {
+      const nodes = nodesOf(realmURL);
+      if (closed === Reason.timedOut) nodes.noteSilence(entry.websocket);
+      // A character that leaves a shard before its first state is told only that this stops.
+      this.#outage ??= new Outage(crossed || (closed === Reason.stopping && !mirror.ready), nodes.isCluster);
       const keptOut = closed === Reason.kicked && !mirror.ready;
       const [code, detail] = keptOut ? KEPT_OUT : (FINAL[closed] ?? []);
       const refusal = code && new Problem({ status: 409, code, detail: closedText ? `${detail}: ${closedText}` : detail });
       this.#failed(refusal || new Error("the live connection to the server failed"));
     } else if (mirror.ready) {
-      this.#session = session;
-      this.#failures = 0;
+      this.#session = entry.session;
+      this.#hasWorked = true;
+      this.#outage = null;
+      if (entry.nodes) connection.patience = CLUSTER_PATIENCE;
       this.#handlers.news(connection, realmURL);
     }
   }
@@ -108,10 +119,12 @@ export class Keeper {
   /** @param {unknown} error */
   #failed(error) {
     if (this.#stopped) return;
-    if (this.#failures === null || isFinal(error)) return this.#handlers.ended(error);
-    // Chance spreads out the clients of a server that restarts.
-    const wait = Math.min(FIRST_WAIT * 2 ** this.#failures++, LONGEST_WAIT) * (0.5 + Math.random());
-    this.#timer = setTimeout(() => this.#connect(), Math.max(wait, error instanceof Problem ? error.retryAfter * 1000 : 0));
-    this.#handlers.lost();
+    const outage = this.#outage;
+    if (!outage || isFinal(error) || !(this.#hasWorked || outage.isCrossing)) return this.#handlers.ended(error);
+    const wait = outage.nextWait(error instanceof Problem ? error : undefined);
+    // A hidden page's timers may run once a minute.
+    if (wait === 0) this.#connect();
+    else this.#timer = setTimeout(() => this.#connect(), wait);
+    if (!outage.isCrossing) this.#handlers.lost();
   }
 }

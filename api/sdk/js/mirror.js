@@ -61,7 +61,11 @@ export class Mirror {
   shared = new Distants();
   /** @type {ReplicaEvent[]} those of whole ticks; the caller empties it */
   events = [];
+  /** @type {number | undefined} once the player has crossed to another shard or node: how many messages the game has had */
+  handled;
 
+  /** @type {number | undefined} the same, until the end of the tick */
+  #handled;
   #tick = 0;
   /** @type {ReplicaEvent[]} held to the end of the tick */
   #pending = [];
@@ -133,6 +137,9 @@ export class Mirror {
         return;
       case Op.message:
         this.#pending.push({ type: "message", ...readMessage(reader) });
+        return;
+      case Op.crossed:
+        this.#handled = reader.uvarint();
         return;
       case Op.push:
         this.#push = readPush(reader);
@@ -225,6 +232,8 @@ export class Mirror {
   }
 
   #endTick() {
+    // A player who crosses leaves its own view with the shard.
+    if (this.#handled !== undefined) this.roster.keep(this.self);
     this.played.endTick();
     if (this.roster.timeline) this.#holdBack(this.roster.timeline);
     else this.roster.endTick(this.events);
@@ -232,5 +241,6 @@ export class Mirror {
     if (this.#zonesChanged) this.events.push({ type: "zones" });
     this.#zonesChanged = false;
     this.ready = this.self !== 0;
+    this.handled = this.#handled;
   }
 }

@@ -36,6 +36,7 @@ export const Op = Object.freeze({
   shared: 26,
   push: 30,
   published: 34,
+  crossed: 36,
 });
 
 /** Why a client is corrected. From `placed` on, its newer legs are void. */

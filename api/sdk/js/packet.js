@@ -20,7 +20,7 @@ import { ByteReader, ByteWriter, NO_BYTES } from "./bytes.js";
 export const PROTOCOL = 1;
 
 /** The additions to the protocol that this SDK knows. */
-export const FEATURES = ["collision", "edits"];
+export const FEATURES = ["collision", "crossing", "edits"];
 export const MAX_PACKET = 1178;
 export const MAX_GAPS = 8;
 export const PROBE_BYTES = 8;

@@ -10,7 +10,7 @@
 /** @import { Leg } from "./track.js" */
 /** @import { Point3, Vec } from "./vec.js" */
 import { Blend } from "./blend.js";
-import { ByteReader, NO_BYTES } from "./bytes.js";
+import { ByteReader, ByteWriter, NO_BYTES } from "./bytes.js";
 import { aboard } from "./carried.js";
 import { Clock } from "./clock.js";
 import { Delay } from "./delay.js";
@@ -21,6 +21,7 @@ import { Mirror } from "./mirror.js";
 import { Cause, writeInput, writeMessage } from "./ops.js";
 import { EMPTY_PACKET, expand, PROBE_BYTES, readPacket, Reason, writePacket } from "./packet.js";
 import { MEMORY, Pilot } from "./pilot.js";
+import { SentLog } from "./sent.js";
 import { isZero, TICK_MS, tickAt, toSteps, toTiles, ZERO } from "./vec.js";
 
 /**
@@ -48,10 +49,15 @@ export class Replica {
   closed = 0;
   /** What the server said of that, for the player. */
   closedText = "";
+  /** It has closed because the player is now elsewhere. Enter again at once, and have the new replica follow it. */
+  crossed = false;
+  /** The milliseconds of silence after which it closes. */
+  patience = TIMEOUT;
   mirror = new Mirror();
   pilot = new Pilot();
   link;
 
+  #sent = new SentLog();
   #clock = new Clock();
   #delay = new Delay(0);
   /** @type {Uint8Array | null} */
@@ -72,6 +78,7 @@ export class Replica {
    * @param {boolean} [missed] packets before it did not arrive
    */
   receive(now, bytes, missed = false) {
+    if (this.crossed) return;
     const packet = readPacket(bytes);
     if (packet.close !== 0) {
       this.closed = packet.close;
@@ -100,7 +107,12 @@ export class Replica {
       addLeg: (entity, leg) => this.#addLeg(now, entity, leg),
       correct: (correction) => this.#correct(now, correction),
     };
-    for (let next; (next = this.link.inbox.readOp());) this.mirror.apply(next.op, next.body, motion);
+    const { mirror, link } = this;
+    for (let next; mirror.handled === undefined && (next = link.inbox.readOp());) mirror.apply(next.op, next.body, motion);
+    if (mirror.handled === undefined) return;
+    this.#sent.forget(mirror.handled);
+    this.crossed = true;
+    this.closed = Reason.stopping;
   }
 
   /**
@@ -109,7 +121,7 @@ export class Replica {
    * @returns {Uint8Array[]} the packets that are due
    */
   poll(now) {
-    if (this.closed === 0 && now - this.link.heardAt > TIMEOUT) this.closed = Reason.timedOut;
+    if (this.closed === 0 && now - this.link.heardAt > this.patience) this.closed = Reason.timedOut;
     if (this.closed !== 0) return [];
     this.#advance(now);
     const { ready } = this.mirror;
@@ -142,17 +154,34 @@ export class Replica {
   send(name, json) {
     const { backlog } = this.link.outbox;
     if (backlog.length > SEND_LIMIT) throw new RangeError("over 1 MiB of messages is waiting for the server");
-    writeMessage(backlog, name, json);
+    const op = new ByteWriter();
+    writeMessage(op, name, json);
+    this.#write(op.finish());
+  }
+
+  /**
+   * Sends the messages that a replica which crossed has left unhandled, and those that it has been given since.
+   * Call it once ready, and before send: a connection that fails sooner has then passed nothing on.
+   * @param {Replica} old
+   */
+  follow(old) {
+    if (old.crossed) for (const op of old.#sent.take()) this.#write(op);
+  }
+
+  /** @param {Uint8Array} op */
+  #write(op) {
+    this.#sent.add(op);
+    this.link.outbox.backlog.bytes(op);
   }
 
   /** Whether the server has all the player's messages and legs. */
   get settled() {
-    return this.link.outbox.backlog.length === 0 && !this.pilot.unacknowledged && this.pilot.still;
+    return !this.crossed && this.link.outbox.backlog.length === 0 && !this.pilot.unacknowledged && this.pilot.still;
   }
 
   /** Ends the session, and returns the packet that tells the server so. */
   goodbye() {
-    this.closed = Reason.left;
+    if (!this.crossed) this.closed = Reason.left;
     return writePacket({ ...EMPTY_PACKET, close: Reason.left });
   }
 

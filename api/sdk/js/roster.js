@@ -71,6 +71,14 @@ export class Roster {
     this.blockers.follow(entity, false);
   }
 
+  /**
+   * Undoes an entity's leaving in a connection's last tick.
+   * @param {number} id
+   */
+  keep(id) {
+    for (const entity of this.#touched.keys()) if (entity.id === id) entity.handle ||= -1;
+  }
+
   leaveAll() {
     for (const entity of [...this.#byHandle.values()].sort((a, b) => a.id - b.id)) this.leave(entity);
   }

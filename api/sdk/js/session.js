@@ -19,6 +19,7 @@ import { Floor } from "./floor.js";
 import { GameMap } from "./gamemap.js";
 import { Keeper } from "./keeper.js";
 import { Loader } from "./loader.js";
+import { nodesOf } from "./nodes.js";
 import { Cause } from "./ops.js";
 import { Replica } from "./replica.js";
 import { Tables } from "./tables.js";
@@ -147,8 +148,13 @@ export class Session {
     return this.#tables.open(name);
   }
 
-  /** Where the routes of the player's realm are. */
+  /** Where the routes of the player's realm are. In a cluster, it changes when a node fails. */
   get realmURL() {
+    return nodesOf(this.#realmURL).url;
+  }
+
+  /** For the SDK's own requests, which find a node that answers: the `realmURL` that never changes. */
+  get homeURL() {
     return this.#realmURL;
   }
 
@@ -274,7 +280,7 @@ export class Session {
 
   /**
    * Sends a message, reliably and in order for as long as the connection lasts.
-   * It throws while there is none.
+   * It throws while there is none. A crossing to another shard or node loses nothing, and refuses nothing.
    * @param {string} name
    * @param {unknown} value sent as JSON
    */
@@ -310,6 +316,9 @@ export class Session {
     const isNew = connection !== this.#connection;
     const isBack = isNew && this.#connection !== undefined;
     if (isNew) {
+      // After a crossing, the last connection's timeline has yet to end.
+      this.#playUntil(Infinity);
+      replica.follow(this.#replica);
       const { pilot, mirror } = this.#replica;
       this.#tables.connect(realmURL);
       replica.mirror.succeed(mirror);

@@ -2,6 +2,7 @@
 /** @import { Layout } from "../sdk/content.js" */
 /** @import { Stage } from "../render/stage.js" */
 import { GameMap } from "../sdk/everacre.js";
+import { call } from "../sdk/http.js";
 import { cellSide } from "../render/projection.js";
 import { cameraOn } from "./camera.js";
 
@@ -38,7 +39,7 @@ async function loadMiddle(map, reach) {
 async function loadScenery(client) {
   const [{ url }] = await client.realms();
   /** @type {{maps: {name: string}[]}} */
-  const { maps } = await (await fetch(`${url}/v1/maps`)).json();
+  const { maps } = await call("GET", `${url}/v1/maps`);
   const glances = maps.slice(0, CANDIDATES).map(({ name }) => loadMiddle(new GameMap(url, name, client.cache), GLANCE));
   const [best] = (await Promise.all(glances)).sort((a, b) => b.open - a.open);
   return best ? loadMiddle(best.map, REACH) : null;

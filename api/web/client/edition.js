@@ -25,7 +25,7 @@ export function followEdition(session, take) {
     clearTimeout(retry);
     if (session.state !== "connected") return;
     try {
-      await take(session.realmURL, await readEdition(session.realmURL));
+      await take(session.homeURL, await readEdition(session.homeURL));
     } catch (error) {
       console.warn("The game's looks or its client module could not be loaded, and will be tried again.", error);
       retry = setTimeout(refresh, RETRY_MS);

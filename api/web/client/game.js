@@ -86,7 +86,7 @@ export class Game {
       wardrobe
         .setLooks(url, looks)
         .finally(dressed)
-        .finally(() => this.#module.setVersion(url, client)),
+        .finally(() => this.#module.setVersion(session.realmURL, client)),
     ).then(dressed);
   }
 

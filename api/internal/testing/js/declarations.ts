@@ -16,7 +16,7 @@ type None<Names extends never> = Names;
 type Undeclared<Real, Promised> = Exclude<keyof Real, keyof Promised>;
 
 /** What the stock page does for a module, or only a page of one's own needs. */
-type LeftOutOfSession = "error" | "view" | "stats" | "advance" | "walkTo" | "record" | "entityBlocks" | "realmURL";
+type LeftOutOfSession = "error" | "view" | "stats" | "advance" | "walkTo" | "record" | "entityBlocks" | "realmURL" | "homeURL";
 type LeftOutOfEvents = "correction" | "game";
 
 /** These take the SDK's entity, whose components have private fields that no declaration can match. */
