@@ -125,6 +125,9 @@ func (h *host) Answer(ctx context.Context, request []byte) []byte { return h.res
 
 func (h *host) Players() int { return h.realm.Connections() }
 
+// firstWait is how long a new cluster's first requests wait for its roles and maps.
+const firstWait = 5 * time.Second
+
 // runNode returns a context that ends once ctx has, and the node has handed its roles over.
 func (s *Server) runNode(ctx context.Context) context.Context {
 	if s.node == nil {
@@ -135,5 +138,8 @@ func (s *Server) runNode(ctx context.Context) context.Context {
 		defer done()
 		s.node.Run(ctx, &host{Server: s})
 	}()
+	for began := time.Now(); (s.health().Unready != nil || s.publisher.Reading()) && ctx.Err() == nil && time.Since(began) < firstWait; {
+		time.Sleep(10 * time.Millisecond)
+	}
 	return handedOver
 }

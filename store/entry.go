@@ -1,6 +1,7 @@
 package store
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -187,7 +188,7 @@ func readEntry(data []byte) (*entry, error) {
 			return op{opKind(f.UpTo(uint64(opSetSequence))), readList(f, (*varint.Reader).Bytes), f.Bytes(), f.Bytes()}
 		}),
 		Receipts: readList(&f, func(f *varint.Reader) Receipt {
-			hash := f.Take(hashSize)
+			hash := f.Take(sha256.Size)
 			r := readJSON[Receipt](f)
 			r.hash = hash
 			return r

@@ -74,8 +74,9 @@ func (p placement) best(role, apartFrom string) string {
 }
 
 // nextMove returns the one move that would spread the roles better, if there is any. It tries
-// the last roles first, so that the shards with players move least.
+// the shards first, whose moves would undo those of lighter roles, and of them main last.
 func (p placement) nextMove(roles []string, tenures map[string]tenure) (role, to string) {
+	roles = slices.SortedStableFunc(slices.Values(roles), func(a, b string) int { return cmp.Compare(weightOf(a), weightOf(b)) })
 	for _, role := range slices.Backward(roles) {
 		from := p.holders[role]
 		to := p.best(role, from)

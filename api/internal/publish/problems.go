@@ -21,6 +21,12 @@ const maxLoggedWarnings = 10
 
 // Report logs only the problems that are new.
 func (p sink) Report(problems []content.Problem) {
+	p.writing.Lock()
+	stopped := p.running.Err() != nil
+	p.writing.Unlock()
+	if stopped {
+		return // they would say only that
+	}
 	problems = append([]content.Problem{}, problems...)
 	before := *p.problems.Swap(&problems)
 	known := make(map[content.Problem]bool, len(before))

@@ -72,6 +72,7 @@ type Publisher struct {
 	division uint64 // the Sharding's number, when the world last resumed
 	looks    string
 
+	reading  atomic.Bool
 	game     atomic.Pointer[game]
 	console  console
 	served   servedMaps

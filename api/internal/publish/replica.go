@@ -21,13 +21,18 @@ func (p *Publisher) Lead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.reading.Store(true)
 	watcher, err := content.Follow(p.options.Dir, has, sink{p})
+	p.reading.Store(false)
 	if err != nil {
 		return err
 	}
 	watcher.Run(ctx)
 	return watcher.Close()
 }
+
+// Reading reports whether Lead has yet to go through the folder once.
+func (p *Publisher) Reading() bool { return p.reading.Load() }
 
 // Refresh has a replica serve what another node has published.
 func (p *Publisher) Refresh() error {
