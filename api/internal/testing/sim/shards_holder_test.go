@@ -3,6 +3,7 @@ package sim
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -166,6 +167,9 @@ func (h *holder) write() error {
 	case "dropped letter":
 		c.Letters = c.Letters[:len(c.Letters)-min(len(c.Letters)/3, 1)]
 	}
+	if *trace {
+		h.describe(&c)
+	}
 	failing := r.stream == nil && r.troubled(15)
 	if failing && r.chance(2) {
 		return errDisk
@@ -184,9 +188,22 @@ func (h *holder) write() error {
 	return err
 }
 
-// saveTheRest runs a last step, and saves all if it can.
+func (h *holder) describe(c *world.Changes) {
+	fmt.Println(h.realm.Now-epoch, h.name, "writes: deleted", c.Deleted, "heard", c.Heard, "online", c.Online)
+	list := func(records []world.Record) {
+		for _, e := range records {
+			fmt.Printf("\t\t%d %s %q on %q of %d %s\n", e.ID, e.Kind, e.Name, e.Map, e.Owner, e.Components)
+		}
+	}
+	list(c.Saved)
+	for _, l := range c.Letters {
+		fmt.Printf("\ta letter to %q, for %d: %s\n", l.To, l.For, l.Note)
+		list(l.Records)
+	}
+}
+
+// saveTheRest saves all if it can.
 func (h *holder) saveTheRest() {
-	h.step()
 	h.halted = true
 	for range 4 {
 		var err error
@@ -208,6 +225,7 @@ func (h *holder) saveTheRest() {
 // stop has the players leave.
 func (h *holder) stop() {
 	h.hub.Stop(h.realm.Now)
+	h.step()
 	h.saveTheRest()
 	h.kill()
 }
@@ -216,6 +234,7 @@ func (h *holder) stop() {
 func (h *holder) suspend() {
 	h.realm.see("a shard is suspended")
 	h.World.Suspend()
+	h.step()
 	h.saveTheRest()
 	var drain func()
 	drain = func() {

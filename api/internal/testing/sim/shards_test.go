@@ -327,7 +327,7 @@ func (r *shardedRealm) end() (saved string) {
 		return r.judgeWorlds()
 	})
 	for _, name := range slices.Sorted(maps.Keys(r.current)) {
-		r.current[name].stop()
+		r.current[name].saveTheRest()
 	}
 	for _, id := range r.characters {
 		if f := r.followers[id]; r.gentle && f.joins != f.leaves {
