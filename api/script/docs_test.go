@@ -39,6 +39,26 @@ func TestTheStarterGamePassesItsTestsAndHasItsTypes(t *testing.T) {
 	checkTypes(t, dir)
 }
 
+func TestTheStarterGamePlaysTheSameInOneShard(t *testing.T) {
+	dir := t.TempDir()
+	if err := starter.WriteGame(dir); err != nil {
+		t.Fatal(err)
+	}
+	file := filepath.Join(dir, "world.yaml")
+	settings, err := os.ReadFile(file)
+	undivided := regexp.MustCompile(`(?m)^shards:.*`).ReplaceAll(settings, nil)
+	if err != nil || len(undivided) == len(settings) {
+		t.Fatalf("world.yaml has no shards: %v", err)
+	}
+	if err := os.WriteFile(file, undivided, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := (Engine{}).RunTests(dir, nil, &out); err != nil {
+		t.Fatalf("%v\n%s", err, &out)
+	}
+}
+
 func TestTheGuidesExampleRunsAndHasItsTypes(t *testing.T) {
 	guide, err := os.ReadFile("../../docs/scripts.md")
 	if err != nil {

@@ -41,6 +41,6 @@ export interface Health {
 }
 
 export interface Leaders {
-  top: { rank: number; id: number; name: string; score: number }[];
+  top: { rank: number; name: string; score: number }[];
   rank: number;
 }

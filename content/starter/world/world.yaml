@@ -7,6 +7,9 @@ start: village
 spawn:
   types: [npc, shopkeeper, sign]   # the maps' objects that come alive
 
+# These maps run on cores of their own. The game plays the same without this line.
+shards: {cave: [cave], houses: [house]}
+
 # An entity shows the look that is named like its kind.
 looks:
   items: art/items.tsx             # each of its tiles is a look, named by its class

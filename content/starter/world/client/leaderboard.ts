@@ -18,7 +18,7 @@ const line = (rank: number, name: string, score: number, mine: boolean) =>
 
 stage.panel("center", () => ui.window === "leaders" && [
   el("h3", {}, "Hall of fame", el("button", { ariaLabel: "Close", onclick: () => (ui.window = "") }, "×")),
-  leaders.top.map(({ rank, id, name, score }) => line(rank, name, score, id === session.id)),
+  leaders.top.map(({ rank, name, score }) => line(rank, name, score, rank === leaders.rank)),
   leaders.rank > leaders.top.length && line(leaders.rank, "You", fame(), true),
   el("small", {}, "Goals, harvests and slimes bring fame."),
 ]);

@@ -1,5 +1,5 @@
 // Fences and furniture are tiles, so they block the way and stay for good. Only their builder can take them back.
-import { component, game, message, refusal, type Place, type Point, type Tx } from "everacre/server";
+import { component, game, message, post, refusal, type Place, type Point, type Tx } from "everacre/server";
 import type { Built } from "../types";
 import { give, itemNamed, take } from "./bag";
 import { did } from "./goals";
@@ -9,6 +9,7 @@ import { cellInReach, isFreeGrass } from "./reach";
 const MOST_BUILT = 200;
 
 const built = component<Built[]>("built", "owner");
+const demolish = post<Built[]>("demolish");
 
 message<Point & { item: string }>("build").handle((tx, player, wish) => {
   const at = cellInReach(player, wish);
@@ -36,8 +37,10 @@ message<Point>("pick up").handle((tx, player, point) => {
   give(player, thing.item);
 });
 
-game.onDelete((tx, player) => {
-  for (const { map, x, y } of built.get(player) ?? []) {
+// A character may be deleted in any shard. The village is in the main one, with the realm.
+game.onDelete((tx, player) => demolish.sendToRealm(player, built.get(player) ?? []));
+demolish.handle((tx, realm, from, things) => {
+  for (const { map, x, y } of things) {
     if (map === "village") takeDown(tx, { map, x, y });
   }
 });

@@ -11,13 +11,17 @@ const pick = <T>(choices: T[]) => choices[Math.floor(Math.random() * choices.len
 
 game.onEnterArea((tx, player, area) => {
   if (area.type !== "cave_mouth") return;
-  const cave = tx.findInstance("cave", "shared") ?? dig(tx);
+  const cave = tx.instance({ map: "cave", key: "shared", width: SIZE, height: SIZE, linger: 10_000 });
   heal(player);
   player.teleport({ map: cave, x: MIDDLE + 0.5, y: MIDDLE + 1.5 });
 });
 
-function dig(tx: Tx): string {
-  const map = tx.instance({ map: "cave", key: "shared", width: SIZE, height: SIZE, linger: 10_000 });
+// This runs once for each new instance, in its own shard, before anyone arrives.
+game.onInstance((tx, map) => {
+  if (tx.instanceAt(map)?.map === "cave") dig(tx, map);
+});
+
+function dig(tx: Tx, map: string) {
   const paint = (x: number, y: number, tile: string) => tx.setTile({ map, x, y }, "Ground", { class: tile });
   const hollow = (x: number, y: number, radius: number) =>
     tx.fillTiles(map, { x: x - radius, y: y - radius, width: 2 * radius + 1, height: 2 * radius + 1 }, "Ground", { class: "floor" });
@@ -49,7 +53,6 @@ function dig(tx: Tx): string {
   const lairs = trail.filter(({ x, y }) => Math.hypot(x - MIDDLE, y - MIDDLE) > 7);
   addSlimes(tx, lairs.map(({ x, y }) => ({ map, x: x + 0.5, y: y + 0.5 })));
   tx.spawn({ kind: "ladder", name: "Way out", at: { map, x: MIDDLE + 0.5, y: MIDDLE - 1.5 } });
-  return map;
 }
 
 // A tap on the ladder asks for this. It also frees a player who has been fenced in.

@@ -2,19 +2,15 @@
 import { game, type Entity, type Place, type Tx } from "everacre/server";
 
 const keyOf = (player: Entity) => `of ${player.id}`;
+const houseOf = (tx: Tx, player: Entity) => tx.instance({ map: "house", key: keyOf(player), saved: true });
 
 game.onEnterArea((tx, player, area) => {
-  if (area.type !== "house_door") return;
-  const house = tx.instance({ map: "house", key: keyOf(player), saved: true });
-  player.teleport(tx.start(house)!);
+  if (area.type === "house_door") player.teleport(tx.start(houseOf(tx, player))!);
 });
 
-game.onDelete((tx, player) => {
-  const house = tx.findInstance("house", keyOf(player));
-  if (house) tx.deleteInstance(house);
-});
+game.onDelete((tx, player) => tx.deleteInstance(houseOf(tx, player)));
 
 export function isFreeFloor(tx: Tx, player: Entity, at: Place): boolean {
-  const atHome = at.map === tx.findInstance("house", keyOf(player));
+  const atHome = tx.instanceAt(at.map)?.key === keyOf(player);
   return atHome && tx.tile(at, "Ground").class === "floor" && !tx.solid(at);
 }

@@ -11,7 +11,7 @@ const SIGHT = 5; // tiles
 const RESPAWN = 30_000; // milliseconds
 
 const kinds = table<{ kind: string; count: number; health: number; speed: number; bite: number; loot: string; fame: number }>("slimes");
-const foes = component<number[]>("foes", "server"); // the ids of those who have hit a slime
+export const foes = component<number[]>("foes", "server"); // the ids of those who have hit a slime
 const respawn = timer<{ kind: string; at: Place }>("respawn");
 
 export function addSlimes(tx: Tx, lairs: Place[]) {
@@ -53,9 +53,8 @@ message<number>("hit").handle((tx, player, id) => {
   const weapons = Object.keys(bag.get(player) ?? {}).map((item) => items.get(item)?.damage ?? 1);
   if (wound(slime, player, Math.max(1, ...weapons)) > 0) return;
 
-  // Each who fought gets loot of its own, so there is nothing to quarrel over.
-  for (const fighter of fighters.map((id) => tx.entity(id))) {
-    if (!fighter) continue;
+  // Each who fought, and is still in the cave, gets loot of its own, so there is nothing to quarrel over.
+  for (const fighter of tx.onMap(slime.place().map).filter((other) => fighters.includes(other.id))) {
     dropLoot(tx, slime.place(), row.loot, fighter);
     addFame(fighter, row.fame);
     did(fighter, `slay ${slime.kind}`);

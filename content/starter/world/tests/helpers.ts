@@ -11,7 +11,7 @@ export const CAVE_MOUTH = { x: 52.5, y: 22.5 };
 
 export function joinWith(realm: Realm, name: string, items: Counts): Player {
   const player = realm.join(name);
-  realm.do((tx) => bag.set(tx.entity(player.id())!, items));
+  realm.at(player.id()).do((tx) => bag.set(tx.entity(player.id())!, items));
   return player;
 }
 
@@ -20,6 +20,6 @@ export const count = (player: Player, item: string): number => player.me().compo
 /** The class of the tile at a place, on the map where a player is. */
 export function tileAt(realm: Realm, player: Player, { x, y }: { x: number; y: number }): string {
   let found = "";
-  realm.do((tx) => (found = tx.tile({ ...tx.entity(player.id())!.place(), x, y }, "Fringe").class));
+  realm.at(player.id()).do((tx) => (found = tx.tile({ ...tx.entity(player.id())!.place(), x, y }, "Fringe").class));
   return found;
 }

@@ -1,7 +1,8 @@
 // Run these with: everacre test
 import { equal, ok, test, throws } from "everacre/test";
 import { items } from "../rules/bag";
-import { count, GRASS, HOUSE_DOOR, joinWith, SHOP, tileAt, TREE } from "./helpers";
+import { addFame } from "../rules/leaderboard";
+import { CAVE_MOUTH, count, GRASS, HOUSE_DOOR, joinWith, SHOP, tileAt, TREE } from "./helpers";
 
 const HOUR = 3_600_000;
 const BESIDE_GRASS = { x: 22.5, y: 27.5 };
@@ -54,12 +55,15 @@ test("a pumpkin is ripe the next day, for its farmer", (realm) => {
   throws(() => ada.send("plant", { item: "pumpkin_seed", ...GRASS }), "open grass");
   const crop = ada.find("crop")!.id;
   throws(() => ada.send("harvest", crop), "not ripe");
+  ada.walkTo(HOUSE_DOOR);
 
   realm.restart(24 * HOUR);
   const bo = realm.join("Bo");
   bo.walkTo(BESIDE_GRASS);
   throws(() => bo.send("harvest", crop), "Ada's");
   ada = realm.join("Ada");
+  ada.send("to the square");
+  ada.walkTo(BESIDE_GRASS);
   ada.send("harvest", crop);
   equal(count(ada, "pumpkin"), 1);
 });
@@ -79,15 +83,22 @@ test("each player furnishes a house of its own", (realm) => {
   equal(bo.me().at.map, "village");
 });
 
-test("a deleted character leaves nothing behind", (realm) => {
-  const ada = joinWith(realm, "Ada", { wood: 1, radish_seed: 1 });
-  ada.walkTo(HOUSE_DOOR);
-  ada.send("to the square");
-  ada.walkTo(BESIDE_GRASS);
-  ada.send("build", { item: "wood", ...GRASS });
-  ada.send("plant", { item: "radish_seed", x: 23, y: 28 });
-  realm.do((tx) => tx.character("Ada")!.remove());
-  const bo = realm.join("Bo");
-  equal([tileAt(realm, bo, GRASS), bo.find("crop") === undefined], ["", true]);
-  realm.do((tx) => equal(tx.instances("house"), []));
-});
+for (const [where, place] of Object.entries({ "in the village": SHOP, "at home": HOUSE_DOOR, "in the cave": CAVE_MOUTH })) {
+  test(`a character that is deleted ${where} leaves nothing behind`, (realm) => {
+    const ada = joinWith(realm, "Ada", { wood: 1, radish_seed: 1 });
+    ada.walkTo(HOUSE_DOOR);
+    ada.send("to the square");
+    ada.walkTo(BESIDE_GRASS);
+    ada.send("build", { item: "wood", ...GRASS });
+    ada.send("plant", { item: "radish_seed", x: 23, y: 28 });
+    ada.walkTo(place);
+    realm.at(ada.id()).do((tx) => addFame(tx.character("Ada")!, 1));
+    realm.at(ada.id()).do((tx) => tx.character("Ada")!.remove());
+
+    const bo = realm.join("Bo");
+    bo.send("leaders");
+    realm.wait(200);
+    equal([tileAt(realm, bo, GRASS), bo.find("crop") === undefined, bo.received("leaders")[0].value.top], ["", true, []]);
+    realm.on("house").do((tx) => equal(tx.instances("house"), []));
+  });
+}
