@@ -22,7 +22,8 @@ const errNoRecipient = Refusal("there is no such recipient")
 //
 // A sender's posts arrive in order. One whose handler fails or is missing waits,
 // and holds back only the later ones of its name to its recipient. Only while either
-// end changes shards may a post pass another.
+// end changes shards may a post pass another. An entity that is not saved, and has left
+// the shard that made it, gets only the posts that are sent in its new one.
 type Post[T any] struct{ component string }
 
 // NewPost describes a post. Its name, of up to 48 bytes, is how it is saved.

@@ -88,10 +88,12 @@ func (r *shardedRealm) newGame() *world.Game {
 	}})
 	g.OnJoin(func(tx *world.Tx, e *world.Entity) error {
 		r.followers[e.ID()].joins++
+		r.see(fmt.Sprint("player ", e.ID(), " joins in ", tx.Shard()))
 		return sometimes(tx, e, "joining")
 	})
 	g.OnLeave(func(tx *world.Tx, e *world.Entity) error {
 		r.followers[e.ID()].leaves++
+		r.see(fmt.Sprint("player ", e.ID(), " leaves in ", tx.Shard()))
 		return sometimes(tx, e, "leaving")
 	})
 	g.OnEnterArea(func(tx *world.Tx, e *world.Entity, area patch.Entity) error {

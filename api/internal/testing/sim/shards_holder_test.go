@@ -245,6 +245,7 @@ func (h *holder) suspend() {
 		}
 	}
 	drain()
+	h.realm.After(1500, h.kill) // a session that connects from now on would never be seated
 	h.realm.replace(h)
 }
 
