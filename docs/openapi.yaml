@@ -363,6 +363,28 @@ paths:
                   gateway: {type: string, description: The URL of a gateway in another process.}
                   gateway_error: {type: string, description: Why the last report to it failed.}
         default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/cluster:
+    get:
+      summary: The nodes, and which holds each role. A lone server answers 404 with the code no_cluster.
+      security: [{admin: []}]
+      responses:
+        "200":
+          description: The cluster, as this node sees it.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Cluster'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/cluster/roles/{role}:
+    put:
+      summary: Move a role to a node, and keep it there while that node runs.
+      security: [{admin: []}]
+      parameters:
+        - {name: role, in: path, required: true, description: "A shard, gateway or publisher.", schema: {type: string}}
+      requestBody:
+        content: {application/json: {schema: {type: object, required: [node], properties: {node: {type: string}}}}}
+      responses:
+        "200":
+          description: The cluster, once the role has been taken.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Cluster'}}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/admin/characters:
     get:
       summary: Find characters, online or not. It looks at every entity, so do not poll it.
@@ -702,7 +724,7 @@ components:
       type: object
       required: [status, players, content_errors]
       properties:
-        status: {enum: [ok, cannot_save, stuck]}
+        status: {enum: [ok, cannot_save, stuck, unready]}
         players: {type: integer}
         content_errors: {type: integer}
         error: {type: string}
@@ -813,6 +835,36 @@ components:
         pass: {type: string}
         url: {type: string}
         expires_in: {type: integer, description: Seconds.}
+        nodes: {type: array, items: {type: string}, description: "In a cluster, the URLs of all nodes."}
+    Cluster:
+      type: object
+      required: [node, sequence, nodes, roles]
+      properties:
+        node: {type: string, description: The one that answers.}
+        sequence: {type: integer, description: Of the newest entry that any node has.}
+        error: {type: string, description: Why this node cannot write.}
+        nodes:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              url: {type: string}
+              up: {type: boolean}
+              leaving: {type: boolean}
+              folder: {type: boolean, description: It has a content folder.}
+              players: {type: integer}
+              lag: {type: integer, description: Entries that it has yet to apply.}
+              roles: {type: array, items: {type: string}}
+              error: {type: string}
+        roles:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              node: {type: string, description: Empty while nobody holds it.}
+              pinned: {type: boolean, description: An operator has put it there.}
     Entry:
       type: object
       required: [protocol, session, udp, websocket, ticket, keys]
@@ -822,6 +874,7 @@ components:
         udp: {type: string}
         websocket: {type: string}
         ticket: {type: string}
+        nodes: {type: array, items: {type: string}, description: "In a cluster, the URLs of all nodes."}
         keys: {type: object, required: [client, server], properties: {client: {type: string}, server: {type: string}}}
     Entity:
       type: object

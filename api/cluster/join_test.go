@@ -55,6 +55,11 @@ func TestAReleasedDatabaseBecomesAClusterAndComesBack(t *testing.T) {
 		backup = filepath.Join(t.TempDir(), "node.backup")
 		run(t, "backup", backup, "--db", b.DB)
 		awaitSameData(t, c.Nodes...)
+		if holder := c.Holder("main"); round == 1 {
+			holder.Kill()
+			c.AwaitWell(c.Without(holder)...)
+			admin(t, http.StatusOK, c.Without(holder)[0].URL, "GET /v1/admin/entities?map=cellar", "")
+		}
 	}
 	run(t, "restore", backup, "--db", lone, "--force")
 	server = apptest.Start(t, "serve", dir, "--db", lone)
