@@ -1,5 +1,6 @@
 import { find } from "../client/dom.js";
 import { showBans } from "./bans.js";
+import { showCluster } from "./cluster.js";
 import { followEvents } from "./events.js";
 import { lifetime } from "./lifetime.js";
 import { MapsPage } from "./maps.js";
@@ -25,6 +26,11 @@ if (maps) {
   followEvents(admin.url, { revision: (map) => maps.revised(map), problems: refreshProblems });
   refreshProblems();
   watchPlayers(admin, (players) => maps.count(players));
+  showCluster(admin, () => {
+    pages.push("cluster");
+    find('#top a[href="#cluster"]').hidden = false;
+    if (location.hash === "#cluster") route();
+  });
 } else {
   showRealms(admin);
 }
