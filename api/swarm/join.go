@@ -82,7 +82,7 @@ func (s *swarm) enter(ctx context.Context, m *member) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	login := client.New(s.URL)
-	login.HTTP, login.AdminToken, login.Realm = s.http, s.AdminToken, s.realm.Name
+	login.HTTP, login.AdminToken, login.Realm = s.nodes.Client(s.http), s.AdminToken, s.realm.Name
 	if err := login.Guest(ctx); err != nil {
 		return err
 	}

@@ -96,8 +96,13 @@ func shardedFolder(t testing.TB) string {
 // serveShards runs crossingGame on a shardedFolder until the test ends.
 func serveShards(t testing.TB) (server *api.Server, visits *atomic.Int32) {
 	visits = new(atomic.Int32)
+	return serveCrossings(t, shardedFolder(t), nil, visits), visits
+}
+
+// serveCrossings runs a lone server if cluster is nil.
+func serveCrossings(t testing.TB, dir string, cluster api.Cluster, visits *atomic.Int32) *api.Server {
 	server, err := api.New(api.Config{
-		Game: crossingGame(visits), Dir: shardedFolder(t), DB: filepath.Join(t.TempDir(), "world.db"),
+		Game: crossingGame(visits), Dir: dir, DB: filepath.Join(t.TempDir(), "world.db"), Cluster: cluster,
 		HTTP: "127.0.0.1:0", UDP: "127.0.0.1:0", AdminToken: apptest.AdminToken, Log: slog.New(slog.DiscardHandler),
 	})
 	if err != nil {
@@ -112,7 +117,7 @@ func serveShards(t testing.TB) (server *api.Server, visits *atomic.Int32) {
 			t.Error(err)
 		}
 	})
-	return server, visits
+	return server
 }
 
 // traveller is a player of crossingGame, who checks each event that it reads.
