@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -80,17 +81,15 @@ func (m *member) Append(role string, data []byte) error {
 			}
 		}
 	}
-	var holding *duty
-	err := m.append(role, nats.Header{}, data, func(held tenure) bool {
-		holding = m.duties[role]
-		return held.Run == m.run && holding != nil && holding.mayWrite
-	})
-	if err != nil && !errors.Is(err, store.ErrDivided) && holding != nil {
+	// What was worked out under one claim must not be written under the next.
+	m.mu.Lock()
+	d := cmp.Or(m.duties[role], &duty{})
+	claims := d.claims
+	m.mu.Unlock()
+	err := m.append(role, nats.Header{}, data, func(held tenure) bool { return held.Run == m.run && d.mayWrite && d.claims == claims })
+	if err != nil && !errors.Is(err, store.ErrDivided) {
 		// The entry may yet land. Only a new claim can make sure that it does not.
-		m.mu.Lock()
-		holding.mayWrite = false
-		m.signal()
-		m.mu.Unlock()
+		m.update(func() { d.mayWrite = d.mayWrite && d.claims != claims })
 	}
 	return err
 }

@@ -32,6 +32,7 @@ type duty struct {
 	taken    bool // the host has it
 	serving  bool // and requests may go to it
 	mayWrite bool
+	claims   int // that have landed
 
 	vacantSince, notBefore time.Time
 }
@@ -155,7 +156,7 @@ func (m *member) take(role string, d *duty, seen tenure) {
 	if m.appendTenure(role, claim, func(held tenure) bool { return held == seen }) != nil {
 		return
 	}
-	m.update(func() { d.mayWrite = true })
+	m.update(func() { d.mayWrite, d.claims = true, d.claims+1 })
 	err := m.host.Take(role)
 	if m.update(func() { d.taken, d.serving = true, err == nil }); err == nil {
 		m.log.Info("took a role", "role", role, "from", seen.Node)

@@ -168,6 +168,7 @@ func (run *runner) stop(how ending) error {
 			}
 		case dropping:
 			run.change(func(*world.World) { run.lose(ErrMoving) })
+			run.writing.Wait() // or it could write after the shard has been loaded again
 		}
 		run.endSessions()
 		run.owner.dismiss()
