@@ -1,0 +1,3 @@
+start: yard
+shards:
+  deep: [cave]
