@@ -75,7 +75,7 @@ func TestPlayerRoutesReachEveryShard(t *testing.T) {
 		conn := play(t, login, name)
 		g.move(conn.ID(), "house")
 		apptest.Eventually(t, "it has followed", func() bool { return conn.View().Map == "house" })
-		g.await("/v1/admin/players", name)
+		g.expectIn("/v1/admin/players", name)
 		g.await("/v1/admin/characters?online=true&name="+name, `"map":"house"`)
 		end(login, conn.ID())
 		apptest.Eventually(t, name+" is sent away", func() bool { return conn.Err() != nil })

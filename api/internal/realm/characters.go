@@ -1,8 +1,10 @@
 package realm
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -45,7 +47,48 @@ func (r *Realm) Characters(account string) ([]world.Presence, error) {
 
 // Online lists those who are playing.
 func (r *Realm) Online() ([]world.Presence, error) {
-	return r.list(world.Directory.Online, (*world.Tx).Online)
+	return r.list(r.playing, (*world.Tx).Online)
+}
+
+// playing corrects the directory by what a lone server's shards know, since that waits for
+// the disk. It stands for a shard that is stuck or starting.
+func (r *Realm) playing(directory world.Directory) []world.Presence {
+	saved := directory.Online()
+	if r.options.Clustered {
+		return saved
+	}
+	online := make(map[world.ID]world.Presence, len(saved))
+	for _, p := range saved {
+		online[p.ID] = p
+	}
+	for run := range r.runners {
+		var gone []world.ID
+		var here []world.Presence
+		err := run.apply(func(tx *world.Tx) error {
+			for _, p := range saved {
+				if now, _ := tx.Locate(p.ID); !now.Online {
+					gone = append(gone, p.ID)
+				}
+			}
+			for _, e := range tx.Players() {
+				p, _ := tx.Locate(e.ID())
+				here = append(here, p)
+			}
+			return nil
+		})
+		if err != nil {
+			continue
+		}
+		for _, id := range gone {
+			if online[id].Shard == run.name {
+				delete(online, id)
+			}
+		}
+		for _, p := range here {
+			online[p.ID] = p
+		}
+	}
+	return slices.SortedFunc(maps.Values(online), func(a, b world.Presence) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 // Search counts the characters whose names hold some text, and returns the first so many, a
@@ -72,7 +115,7 @@ func (r *Realm) Search(text string, online *bool, limit int) (found []world.Pres
 	}
 	found, err = r.list(func(d world.Directory) []world.Presence {
 		whole, _ := d.Named(text)
-		return choose(d.Search(text), d.Online(), whole.ID, d.Find)
+		return choose(d.Search(text), r.playing(d), whole.ID, d.Find)
 	}, func(tx *world.Tx) []world.Presence {
 		whole, _ := tx.LocateName(text)
 		return choose(tx.SearchNames(text), tx.Online(), whole.ID, tx.Locate)
