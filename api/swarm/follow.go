@@ -50,7 +50,7 @@ func (s *swarm) checkSession(ctx context.Context, m *member) {
 	if m.outage == nil {
 		crossed = crossed || !joined && reason == wire.Stopping
 		m.outage, m.giveUpAt = failover.NewOutage(crossed, cluster), time.Now().Add(followTimeout)
-		m.gaveUp = !crossed && !(cluster && joined)
+		m.gaveUp = !crossed && (!cluster || !joined)
 	}
 	if m.gaveUp = m.gaveUp || reason.Final(); !m.gaveUp {
 		m.following = true
@@ -85,7 +85,7 @@ func (s *swarm) connect(ctx context.Context, m *member) error {
 	}
 	s.nodes.Learn(entry.Nodes)
 	if m.entry = entry; m.line != nil {
-		m.line.cut()
+		m.cut()
 	}
 	if s.Transport == WebSocket {
 		return s.connectWebSocket(ctx, m, entry)

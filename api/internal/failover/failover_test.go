@@ -67,7 +67,8 @@ func TestANodeThatDoesNotAnswer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newPair(t, fault)
-			if !p.post(t.Context(), keyed) || !p.post(t.Context(), keyed) || p.badGot.Load() != 1 {
+			first, second := p.post(t.Context(), keyed), p.post(t.Context(), keyed)
+			if !first || !second || p.badGot.Load() != 1 {
 				t.Errorf("with a key, the nodes got %d and %d requests", p.badGot.Load(), p.goodGot.Load())
 			}
 			p = newPair(t, fault)
