@@ -26,6 +26,8 @@ func (s *Server) prepareFolder() error {
 		return fmt.Errorf("%s is a file; name the folder that holds the maps", c.Dir)
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
+	case c.Cluster != nil: // the starter world could be published over the realm's
+		return fmt.Errorf("there is no folder %s; name none to take the content from the other nodes, or write one with everacre init", c.Dir)
 	}
 	if _, err := os.Lstat(c.DB); err == nil {
 		// If the file is no use either, the operator should hear that now.

@@ -98,12 +98,19 @@ func (h *host) begin(role string, loop func(context.Context)) {
 	})
 }
 
+const folderWait = 5 * time.Second
+
 func (h *host) followFolder(ctx context.Context) {
 	if h.config.Dir == "" {
 		return // it only rolls back
 	}
-	if err := h.publisher.Lead(ctx); err != nil && ctx.Err() == nil {
-		h.config.Log.Error("cannot follow the folder; players keep what was published", "dir", h.config.Dir, "error", err)
+	for err := h.publisher.Lead(ctx); ctx.Err() == nil; err = h.publisher.Lead(ctx) {
+		h.config.Log.Error("cannot follow the folder; players keep what was published, and it will be tried again", "dir", h.config.Dir, "error", err)
+		select {
+		case <-time.After(folderWait):
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 
@@ -123,23 +130,27 @@ func (h *host) Refresh() {
 
 func (h *host) Answer(ctx context.Context, request []byte) []byte { return h.rest.Answer(ctx, request) }
 
+func (h *host) Stuck() bool { return h.realm.Stuck() != nil }
+
 func (h *host) Players() int { return h.realm.Connections() }
 
 // firstWait is how long a new cluster's first requests wait for its roles and maps.
 const firstWait = 5 * time.Second
 
-// runNode returns a context that ends once ctx has, and the node has handed its roles over.
-func (s *Server) runNode(ctx context.Context) context.Context {
+// runNode returns a context that ends once ctx has, and the node has handed its roles over. The
+// error is set by then.
+func (s *Server) runNode(ctx context.Context) (context.Context, *error) {
+	var err error
 	if s.node == nil {
-		return ctx
+		return ctx, &err
 	}
 	handedOver, done := context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
 		defer done()
-		s.node.Run(ctx, &host{Server: s})
+		err = s.node.Run(ctx, &host{Server: s})
 	}()
 	for began := time.Now(); (s.health().Unready != nil || s.publisher.Reading()) && ctx.Err() == nil && time.Since(began) < firstWait; {
 		time.Sleep(10 * time.Millisecond)
 	}
-	return handedOver
+	return handedOver, &err
 }

@@ -110,13 +110,13 @@ func (s *Server) Run(ctx context.Context) error {
 		loops.Go(func() { loop(working) })
 	}
 	ctx, leave := context.WithCancel(ctx)
-	serving := s.runNode(ctx)
+	serving, handOverErr := s.runNode(ctx)
 	err := s.serveHTTP(serving)
 	leave()
 	<-serving.Done()
 	stopWork()
 	loops.Wait()
-	if err = errors.Join(err, s.close()); err == nil {
+	if err = errors.Join(err, *handOverErr, s.close()); err == nil {
 		s.config.Log.Info("stopped, with everything saved")
 	}
 	return err

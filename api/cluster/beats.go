@@ -14,6 +14,9 @@ const (
 	beatEvery = 200 * time.Millisecond
 	deadAfter = 3 * time.Second
 
+	// nameWait is how long a name must have been silent before another process may have it.
+	nameWait = 3 * beatEvery
+
 	// forgetAfter is how long a node that is down stays listed.
 	forgetAfter = time.Hour
 	maxNodes    = 256
@@ -46,6 +49,7 @@ func (p *peer) able() bool { return p.up() && p.Ready && !p.Leaving && p.Error =
 // peers are the nodes, this one too.
 type peers struct {
 	byName    map[string]*peer
+	twin      *peer     // the last that was heard of another process with this one's name
 	changedAt time.Time // when one last became able, or ceased to be
 
 	// A node can tell that another is silent only if it has been hearing itself.
@@ -100,7 +104,10 @@ func (m *member) hearBeat(b beat) {
 	}
 	maps.DeleteFunc(ps.byName, func(_ string, p *peer) bool { return now.Sub(p.heardAt) > forgetAfter })
 	before, p := ps.byName[b.Name], &peer{b, now}
-	if before == nil && len(ps.byName) >= maxNodes {
+	if b.Name == m.config.Node && b.Run != m.run && !b.Gone {
+		ps.twin = p
+	}
+	if before == nil && len(ps.byName) >= maxNodes || before.up() && before.Run != b.Run && now.Sub(before.heardAt) < nameWait {
 		return
 	}
 	if ps.byName[b.Name] = p; !before.up() || before.Run != p.Run || before.able() != p.able() {
@@ -109,22 +116,24 @@ func (m *member) hearBeat(b beat) {
 	}
 }
 
-// checkName listens for a while, which also tells who else is there.
-func (m *member) checkName() error {
-	began := time.Now()
-	m.sleep(3 * beatEvery)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if p := m.peers.byName[m.config.Node]; p.up() && p.heardAt.After(began) {
-		return fmt.Errorf("another node, at %s, is running as %q; choose another name with --node", p.URL, p.Name)
-	}
-	return nil
-}
-
-// startBeating returns once the node hears itself.
+// startBeating returns once the node hears itself, and no other of its name. By then it
+// knows who else is there too.
 func (m *member) startBeating() error {
+	began := time.Now()
 	m.working.Go(m.beat)
-	return m.await(m.ctx, func() bool { p := m.peers.byName[m.config.Node]; return p != nil && p.Run == m.run })
+	m.sleep(nameWait)
+	var twin *peer
+	err := m.await(m.ctx, func() bool {
+		if p := m.peers.twin; p != nil && p.heardAt.After(began) {
+			twin = p
+		}
+		p := m.peers.byName[m.config.Node]
+		return twin != nil || p != nil && p.Run == m.run
+	})
+	if twin != nil {
+		return fmt.Errorf("another node, at %s, is running as %q; choose another name with --node", twin.URL, twin.Name)
+	}
+	return err
 }
 
 func (m *member) beat() {
@@ -139,7 +148,7 @@ func (m *member) sendBeat(gone bool) {
 	m.mu.Lock()
 	b := beat{
 		Name: m.config.Node, Run: m.run, URL: m.options.URL, Folder: m.options.Folder, Applied: m.mark.Sequence,
-		Ready: m.host != nil && !m.isBehind(), Leaving: m.leaving, Gone: gone,
+		Ready: m.mayTakeRoles(), Leaving: m.leaving, Gone: gone,
 	}
 	if m.host != nil {
 		b.Players = m.host.Players()

@@ -59,6 +59,8 @@ type member struct {
 	stream  jetstream.Stream
 	objects jetstream.ObjectStore
 
+	streamID string
+
 	ctx     context.Context // ends at Close
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -78,6 +80,7 @@ type member struct {
 	duties    map[string]*duty
 	host      node.Host // nil until Run
 	leaving   bool
+	unsaved   error // why a role could not be handed over while leaving
 }
 
 // names are those of a realm's things in NATS.
@@ -113,7 +116,7 @@ func (c Config) Join(o node.Options) (node.Node, error) {
 		pending: map[string]*pendingAppend{}, peers: peers{byName: map[string]*peer{}}, duties: map[string]*duty{},
 	}
 	m.ctx, m.stop = context.WithCancel(context.Background())
-	for _, step := range []func() error{m.connect, m.listenToBeats, m.findStream, m.checkName, m.catchUp, m.listenToAsks, m.startBeating} {
+	for _, step := range []func() error{m.connect, m.listenToBeats, m.findStream, m.startBeating, m.catchUp, m.listenToAsks} {
 		if err := step(); err != nil {
 			return nil, errors.Join(err, m.Close())
 		}

@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/nats-io/jwt/v2"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"github.com/nats-io/nkeys"
 
 	"github.com/everacre/everacre/api/internal/testing/apptest"
@@ -86,6 +88,7 @@ func TestANodeThatDoesNotBelongRefusesAndChangesNothing(t *testing.T) {
 	}
 	refuses("is of another realm", stranger.DB, b.Args())
 	refuses(`is running as "a"`, b.DB, append(b.Args(), "--node", "a"))
+	refuses("there is no folder", b.DB, append(b.Args(), "my-world"))
 	refuses("NATS has no stream EVERACRE_typo", b.DB, append(b.Args(), "--realm", "typo"))
 
 	check(t, apptest.Start(t, "serve", dir, "--db", b.DB).Stop())
@@ -99,6 +102,17 @@ func TestANodeThatDoesNotBelongRefusesAndChangesNothing(t *testing.T) {
 	check(t, a.Stop())
 	putBack()
 	refuses("is ahead of its stream", a.DB, a.Args())
+}
+
+func TestANewClusterIgnoresTheSnapshotsOfTheOneBefore(t *testing.T) {
+	t.Parallel()
+	c := clustertest.New(t, 1)
+	old := c.Add("old", apptest.Copy(t, "../testdata/my-world")).Start()
+	check(t, old.Stop())
+	conn := must(nats.Connect(c.NATS[0].URL()))
+	defer conn.Close()
+	check(t, must(jetstream.New(conn)).DeleteStream(t.Context(), "EVERACRE_main"))
+	awaitSameData(t, c.Add("a", market(t)).Start(), c.Add("b").Start())
 }
 
 func TestCredentialsAndTLS(t *testing.T) {

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -48,7 +49,7 @@ func (m *member) holds(role string) bool {
 	return d != nil && d.serving && d.mayWrite && m.mark.Roles[role].Run == m.run
 }
 
-func (m *member) Run(ctx context.Context, host node.Host) {
+func (m *member) Run(ctx context.Context, host node.Host) error {
 	m.mu.Lock()
 	m.host = host
 	m.mu.Unlock()
@@ -73,9 +74,12 @@ func (m *member) Run(ctx context.Context, host node.Host) {
 		return true
 	})
 	if err != nil {
-		m.log.Warn("stopping before all roles were handed over; their shards go on from their last checkpoints")
 		m.stop()
+		return errors.New("not all roles could be handed over in time; their shards go on from their last checkpoints")
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.unsaved
 }
 
 func (m *member) keepRefreshing() {
@@ -121,7 +125,7 @@ func (m *member) review() {
 			m.begin(d, func() { _ = m.handOver(role, d, tenure{Node: to}) })
 		case d.taken && role == moving:
 			m.begin(d, func() { _ = m.handOver(role, d, tenure{Node: movingTo}) })
-		case d.vacantSince.IsZero() || !exists || m.leaving || m.fault() != nil || m.isBehind() || time.Now().Before(d.notBefore):
+		case d.vacantSince.IsZero() || !exists || m.leaving || m.fault() != nil || !m.mayTakeRoles() || time.Now().Before(d.notBefore):
 		case p.holders[role] == me || time.Since(d.vacantSince) > takeAnywayAfter:
 			m.begin(d, func() { m.take(role, d, held) })
 		}
@@ -176,7 +180,11 @@ func (m *member) drop(role string, d *duty) {
 // handOver saves and ends a role, and then says in the log who should take it.
 func (m *member) handOver(role string, d *duty, next tenure) error {
 	err := m.host.Yield(role, true)
-	m.update(func() { d.taken, d.mayWrite = false, false })
+	m.update(func() {
+		if d.taken, d.mayWrite = false, false; m.leaving {
+			m.unsaved = errors.Join(m.unsaved, err)
+		}
+	})
 	if releaseErr := m.appendTenure(role, next, func(held tenure) bool { return held.Run == m.run }); err == nil {
 		err = releaseErr
 	}

@@ -14,7 +14,8 @@ import (
 	"github.com/everacre/everacre/store"
 )
 
-// The objects are backups, each named for a sequence that it has at least, and large entries.
+// The objects are backups, each named for its stream and a sequence that it has at least, and
+// large entries.
 const (
 	snapshotPrefix = "snapshot-"
 	entryPrefix    = "entry-"
@@ -44,7 +45,8 @@ func (m *member) listObjects() (all []*jetstream.ObjectInfo, snapshot *jetstream
 		err = nil
 	}
 	for _, object := range all {
-		if strings.HasPrefix(object.Name, snapshotPrefix) && (snapshot == nil || sequenceOf(object) > sequenceOf(snapshot)) {
+		// Those of a stream that was deleted may still be there.
+		if strings.HasPrefix(object.Name, snapshotPrefix+m.streamID) && (snapshot == nil || sequenceOf(object) > sequenceOf(snapshot)) {
 			snapshot = object
 		}
 	}
@@ -52,7 +54,7 @@ func (m *member) listObjects() (all []*jetstream.ObjectInfo, snapshot *jetstream
 }
 
 func sequenceOf(snapshot *jetstream.ObjectInfo) uint64 {
-	sequence, _ := strconv.ParseUint(strings.TrimPrefix(snapshot.Name, snapshotPrefix), 10, 64)
+	sequence, _ := strconv.ParseUint(snapshot.Name[strings.LastIndexByte(snapshot.Name, '-')+1:], 10, 64)
 	return sequence
 }
 
@@ -124,7 +126,7 @@ func (m *member) upload(sequence uint64) error {
 	}
 	defer remove()
 	_, err = within(m, timeToTransfer(m.store.Size()), func(ctx context.Context) (*jetstream.ObjectInfo, error) {
-		return m.objects.Put(ctx, jetstream.ObjectMeta{Name: fmt.Sprint(snapshotPrefix, sequence)}, backup)
+		return m.objects.Put(ctx, jetstream.ObjectMeta{Name: fmt.Sprint(snapshotPrefix, m.streamID, "-", sequence)}, backup)
 	})
 	return err
 }

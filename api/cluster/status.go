@@ -11,6 +11,9 @@ const mostLag = 1000
 
 func (m *member) isBehind() bool { return m.newest-min(m.newest, m.mark.Sequence) > mostLag }
 
+// A stuck hook holds up the content, and so the start of any role.
+func (m *member) mayTakeRoles() bool { return m.host != nil && !m.isBehind() && !m.host.Stuck() }
+
 func (m *member) Unready() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()

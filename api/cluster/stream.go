@@ -157,6 +157,7 @@ func (m *member) adopt(f file, info *jetstream.StreamInfo) (err error) {
 	if err := m.openObjects(info.Config.Replicas); err != nil {
 		return err
 	}
+	m.streamID = meta[metaID]
 	m.store.UseLog(m)
 	if isFirst {
 		f.mark = mark{Stream: meta[metaID]}

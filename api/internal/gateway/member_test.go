@@ -180,6 +180,10 @@ func TestRealmAndGatewayAuthenticateEachOther(t *testing.T) {
 	if got := f.Realms()[0].URL; got != "http://[2001:db8::5]:8081" {
 		t.Errorf("listed at %s", got)
 	}
+	otherNode := report
+	otherNode.URL, otherNode.Sent = "http://[::]:8082", report.Sent.Add(-time.Second)
+	f.want("", answer("secret", otherNode))
+	f.want("replayed", answer("secret", otherNode))
 	f.wait(maxClockGap + time.Second)
 	f.want("wrong_clock", answer("secret", report))
 

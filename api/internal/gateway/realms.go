@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
+	"maps"
 	"math"
 	"net/http"
 	"slices"
@@ -62,6 +63,7 @@ type Link interface {
 
 type realm struct {
 	last  Report
+	sent  map[string]time.Time // the latest by URL, since each node of a cluster has its own clock
 	heard time.Time
 	saved time.Time // the Seen in the store
 }
@@ -157,8 +159,16 @@ func (g *Gateway) hear(report Report) (unsaved bool, err error) {
 	case r.online(now) && !slices.Equal(r.last.Database, report.Database):
 		return false, body.Problemf(http.StatusConflict, "realm_taken",
 			"another realm is online as %q; choose another name with --realm", report.Realm)
-	case report.Account != "" && !report.Sent.After(r.last.Sent):
+	case report.Account != "" && !report.Sent.After(r.sent[report.URL]):
 		return false, body.Problemf(http.StatusConflict, "replayed", "the gateway has heard a later report")
+	}
+	if r.sent == nil {
+		r.sent = map[string]time.Time{}
+	}
+	// A report that is this old is refused for its clock.
+	maps.DeleteFunc(r.sent, func(_ string, sent time.Time) bool { return now.Sub(sent) > 2*maxClockGap })
+	if !r.online(now) || report.Sent.After(r.sent[report.URL]) {
+		r.sent[report.URL] = report.Sent
 	}
 	if !r.online(now) {
 		g.Log.Debug("realm is online", "realm", report.Realm, "url", report.URL)

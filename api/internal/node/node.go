@@ -34,7 +34,8 @@ type Options struct {
 // Node is a server's place in a cluster. It is safe for concurrent use.
 type Node interface {
 	// Run takes and yields roles until ctx ends, and then hands over those that it has.
-	Run(ctx context.Context, host Host)
+	// It returns nil if all of them were saved.
+	Run(ctx context.Context, host Host) error
 	// Holds reports whether this node has a role.
 	Holds(role string) bool
 	// Ask has a role's holder Answer a request. Each side first has all that the other had.
@@ -61,6 +62,8 @@ type Host interface {
 	Answer(ctx context.Context, request []byte) []byte
 	// Players counts those who are connected to it.
 	Players() int
+	// Stuck reports whether a hook holds up one of its shards.
+	Stuck() bool
 }
 
 // Status is the answer of GET /v1/admin/cluster.

@@ -66,15 +66,19 @@ func (o *owner) call(giveUp <-chan struct{}, f func()) error {
 	case <-o.quit:
 		return ErrStopped
 	}
+	var err error
 	select {
-	case err := <-c.done:
-		if err != nil {
-			runtime.Goexit() // as if f had run on the caller's goroutine, like a failing test
-		}
-		return nil
+	case err = <-c.done:
 	case <-o.quit:
-		return ErrStopped
+		if len(c.done) == 0 {
+			return ErrStopped
+		}
+		err = <-c.done // it has run, and must not be tried again
 	}
+	if err != nil {
+		runtime.Goexit() // as if f had run on the caller's goroutine, like a failing test
+	}
+	return nil
 }
 
 // own runs until quit is closed. It goes on in a new goroutine if a hook ends this one.

@@ -155,6 +155,11 @@ func (r *Realm) Fault() error {
 	if fault := r.unloadable.Load(); fault != nil {
 		return *fault
 	}
+	return r.Stuck()
+}
+
+// Stuck is Fault for the shards that are loaded.
+func (r *Realm) Stuck() error {
 	for run := range r.runners {
 		if _, fault := run.watchdog.state(); fault != nil {
 			return fault
