@@ -14,7 +14,7 @@ import (
 // thinkingRate serves two maps of monsters that want more than a core each, and returns
 // how many thinks are done in a second.
 func thinkingRate(b *testing.B, settings string) float64 {
-	const monsters, hashes, span = 2000, 200, 5 * time.Second
+	const monsters, hashes, span = 2000, 500, 5 * time.Second
 	var thinks atomic.Int64
 	game := &world.Game{}
 	game.Declare(purse)
