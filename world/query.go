@@ -50,7 +50,7 @@ func (tx *Tx) OwnedBy(character *Entity) []*Entity {
 	return tx.w.entities(tx.w.directory.owned[character.id])
 }
 
-// All returns every entity of the realm, oldest first. In a large realm, it is
+// All returns every entity of the shard, oldest first. In a large one, it is
 // too slow for each tick.
 func (tx *Tx) All() []*Entity {
 	ids := slices.Collect(maps.Keys(tx.w.directory.unpacked))

@@ -23,6 +23,7 @@ import (
 
 var (
 	faultCount = flag.Int("faults", 5, "how many faults the cluster goes through; the first five are one of each kind")
+	soak       = flag.Duration("soak", 0, "go on with faults for at least so long")
 	away       = flag.Duration("away", 4*time.Second, "how long a node is frozen, or cut off from NATS")
 )
 
@@ -150,7 +151,7 @@ func TestFaultsLoseNoAcknowledgedWriteAndDoubleNothing(t *testing.T) {
 	working.Go(func() { f.administer(ctx, dir) })
 
 	began, kinds, largest := time.Now(), [5]int{}, uint64(0)
-	for round := 0; round < *faultCount && !t.Failed(); round++ {
+	for round := 0; (round < *faultCount || time.Since(began) < *soak) && !t.Failed(); round++ {
 		kind := round
 		if round >= len(kinds) {
 			kind = rand.IntN(len(kinds))
@@ -161,13 +162,14 @@ func TestFaultsLoseNoAcknowledgedWriteAndDoubleNothing(t *testing.T) {
 		f.awaitDeeds()
 		stream := f.Stream("EVERACRE_main").State
 		largest = max(largest, stream.Bytes)
-		t.Logf("%4.0f s: fault %d of kind %d; %d entries, of which %d bytes are kept", time.Since(began).Seconds(), round+1, kind, stream.LastSeq, stream.Bytes)
+		t.Logf("%4.0f s: fault %d of kind %d; %d entries, of which %d bytes are kept; %d bytes of objects",
+			time.Since(began).Seconds(), round+1, kind, stream.LastSeq, stream.Bytes, f.Stream("OBJ_everacre_main").State.Bytes)
 	}
 	cancel()
 	working.Wait()
-	t.Logf("faults by kind %v; %d deeds, %d guests and %d crates; the stream had at most %d bytes, and the objects have %d",
-		kinds, f.deeds.Load(), len(f.guests), len(f.crates), largest, f.Stream("OBJ_everacre_main").State.Bytes)
-	if largest > 4*logBytes {
+	t.Logf("faults by kind %v; %d deeds, %d guests and %d crates; the stream had at most %d bytes, and a backup has %d",
+		kinds, f.deeds.Load(), len(f.guests), len(f.crates), largest, len(f.answer("GET /v1/admin/backup")))
+	if largest > 8*logBytes { // it grows on while its publisher is away
 		t.Error("the stream was not trimmed")
 	}
 	f.auditAdmins()

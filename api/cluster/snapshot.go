@@ -198,6 +198,30 @@ func (m *member) trim(info *jetstream.StreamInfo) error {
 			err = errors.Join(err, m.objects.Delete(ctx, object.Name))
 		}
 	}
+	err = errors.Join(err, m.dropUnfinished(ctx, objects, info.TimeStamp.Add(-entryLife)))
 	m.log.Info("trimmed the stream behind a snapshot", "sequence", covered.Sequence, "was_bytes", info.State.Bytes, "snapshot_bytes", snapshot.Size)
+	return err
+}
+
+// dropUnfinished purges the chunks of uploads that ended before a time without an object, as
+// when their node died. The object store would keep them for ever.
+func (m *member) dropUnfinished(ctx context.Context, objects []*jetstream.ObjectInfo, before time.Time) error {
+	chunks := "$O." + m.names.bucket + ".C."
+	stream, err := m.js.Stream(ctx, "OBJ_"+m.names.bucket)
+	if err != nil {
+		return err
+	}
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(chunks+">"))
+	if err != nil {
+		return err
+	}
+	for _, object := range objects {
+		delete(info.State.Subjects, chunks+object.NUID)
+	}
+	for subject := range info.State.Subjects {
+		if last, lastErr := stream.GetLastMsgForSubject(ctx, subject); lastErr == nil && last.Time.Before(before) {
+			err = errors.Join(err, stream.Purge(ctx, jetstream.WithPurgeSubject(subject)))
+		}
+	}
 	return err
 }

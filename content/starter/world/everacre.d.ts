@@ -304,7 +304,7 @@ declare module "everacre/server" {
      */
     afterSave(hook: (tx: Tx) => void): void;
     /**
-     * all returns every entity of the realm, oldest first. In a large realm, it is
+     * all returns every entity of the shard, oldest first. In a large one, it is
      * too slow for each tick.
      */
     all(): Array<Entity>;
