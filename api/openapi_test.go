@@ -191,6 +191,9 @@ func TestOpenAPIDescribesTheAnswers(t *testing.T) {
 	for _, route := range []string{"GET /v1/events", "GET /v1/live", "GET /v1/game/client.js", "GET /v1/assets/{hash}", "POST /v1/realm-reports"} {
 		delete(unvisited, route)
 	}
+	// These need a cluster, whose tests call them.
+	delete(unvisited, "GET /v1/admin/cluster")
+	delete(unvisited, "PUT /v1/admin/cluster/roles/{role}")
 	for route := range unvisited {
 		call(route, admin, "")
 	}
