@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/everacre/everacre/api/internal/body"
-	"github.com/everacre/everacre/api/internal/failover"
 )
 
 const (
@@ -51,7 +50,7 @@ type Client struct {
 	mu    sync.Mutex
 	token string
 	pass  realmPass
-	nodes map[string]*failover.Nodes
+	nodes *nodesByURL // a pointer keeps a Client comparable, as it was released
 }
 
 // New returns a Client, not yet logged in, for the server or gateway at a URL

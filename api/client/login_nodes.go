@@ -8,16 +8,21 @@ import (
 	"github.com/everacre/everacre/api/internal/failover"
 )
 
+type nodesByURL map[string]*failover.Nodes
+
 // nodesOf returns the nodes that answer for the gateway's URL, or else for the realm's.
 func (c *Client) nodesOf(url string) *failover.Nodes {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.nodes[url] == nil {
-		gateway := c.nodes[c.url]
-		c.nodes = map[string]*failover.Nodes{c.url: gateway} // the last realm's are forgotten
-		c.nodes[url] = failover.New(url)
+	if c.nodes == nil {
+		c.nodes = &nodesByURL{}
 	}
-	return c.nodes[url]
+	if (*c.nodes)[url] == nil {
+		gateway := (*c.nodes)[c.url]
+		c.nodes = &nodesByURL{c.url: gateway} // the last realm's are forgotten
+		(*c.nodes)[url] = failover.New(url)
+	}
+	return (*c.nodes)[url]
 }
 
 // markRepeatable lets a POST that does no harm if carried out twice go on to another node.

@@ -705,7 +705,8 @@ declare module "everacre/server" {
    *
    * A sender's posts arrive in order. One whose handler fails or is missing waits,
    * and holds back only the later ones of its name to its recipient. Only while either
-   * end changes shards may a post pass another.
+   * end changes shards may a post pass another. An entity that is not saved, and has left
+   * the shard that made it, gets only the posts that are sent in its new one.
    */
   export interface Post<T = any> {
     /**
