@@ -30,10 +30,9 @@ type Character struct {
 }
 
 type realmPass struct {
-	Pass      string   `json:"pass"`
-	URL       string   `json:"url"`
-	ExpiresIn int      `json:"expires_in"`
-	Nodes     []string `json:"nodes"`
+	Pass      string `json:"pass"`
+	URL       string `json:"url"`
+	ExpiresIn int    `json:"expires_in"`
 
 	realm          string
 	renew, expires time.Time
@@ -95,7 +94,12 @@ func (c *Client) requestPass(ctx context.Context, realm, token string) (realmPas
 		}
 		realm = realms[0].Name
 	}
-	p, asked := realmPass{realm: realm}, time.Now()
+	var p struct {
+		realmPass
+		Nodes []string `json:"nodes"`
+	}
+	p.realm = realm
+	asked := time.Now()
 	err := c.call(ctx, http.MethodPost, c.url, "/v1/realms/"+url.PathEscape(realm)+"/pass", token, nil, &p)
 	if len(p.Nodes) > 0 {
 		p.URL = c.url
@@ -103,7 +107,7 @@ func (c *Client) requestPass(ctx context.Context, realm, token string) (realmPas
 	}
 	life := time.Duration(p.ExpiresIn) * time.Second
 	p.renew, p.expires = asked.Add(life/2), asked.Add(life)
-	return p, err
+	return p.realmPass, err
 }
 
 // Characters lists the account's characters in the realm.

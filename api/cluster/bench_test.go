@@ -95,9 +95,10 @@ func coresWithACrowd(b *testing.B, urls ...string) []float64 {
 		URL: urls[0], AdminToken: apptest.AdminToken, Map: "plain", Players: 5000, Moves: "walk", Duration: 10 * time.Second,
 		OnPhase: func(phase swarm.Phase) {
 			for i, url := range urls {
-				if phase == swarm.Measuring {
+				switch phase {
+				case swarm.Measuring:
 					cores[i], began = cpuOf(b, url), time.Now()
-				} else if phase == swarm.Settling {
+				case swarm.Settling:
 					cores[i] = (cpuOf(b, url) - cores[i]) / time.Since(began).Seconds()
 				}
 			}
