@@ -18,6 +18,10 @@ const (
 // welcome brings in a letter's entities. None of that can fail, apart from the opening
 // of an instance: those who were bound for it then go back to where they came from.
 func (w *World) welcome(l *Letter, n *note) {
+	// Only a world that has lost its shard can be sent what it has. Nothing of it is saved.
+	if slices.ContainsFunc(l.Records, func(r Record) bool { return w.Holds(r.ID) }) {
+		return
+	}
 	w.holdBorder()
 	defer w.releaseBorder()
 	var party []*Entity

@@ -51,6 +51,9 @@ func (r *shardedRealm) judgeWorlds() (err error) {
 	r.truth = map[world.ID]string{}
 	var characters []world.Presence
 	bags := map[world.ID]world.ID{}
+	for _, m := range r.machines {
+		_ = m.catchUp() // or a letter could be in the log alone
+	}
 	for _, name := range r.sharding.Names() {
 		h := r.current[name]
 		if h == nil || h.writing != nil || h.World.SaveWanted() || h.World.LettersWaiting()+len(h.letters()) > 0 {
@@ -83,7 +86,6 @@ func (r *shardedRealm) judgeWorlds() (err error) {
 		}
 	}
 	for _, m := range r.machines {
-		_ = m.catchUp()
 		err = cmp.Or(err, judgeDirectory(m.directory, characters))
 	}
 	return err

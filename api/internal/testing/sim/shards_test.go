@@ -60,6 +60,15 @@ func TestThreeShards(t *testing.T) {
 	}
 }
 
+// In these, a former holder is sent an entity that it still has.
+func TestThreeShardsWithAnEntityThatReturnsToAFormerHolder(t *testing.T) {
+	for _, seed := range []uint64{3407, 3659, 8347, 9055, 9883} {
+		if _, err := runShards(fastFolder(t), seed, "", map[string]int{}); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
 func TestThreeShardsRepeatExactly(t *testing.T) {
 	folder, before := fastFolder(t), ""
 	for seed := range uint64(4) {
