@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -173,6 +174,31 @@ func TestARollingRestartLosesNothing(t *testing.T) {
 	c := clustertest.Start(t, 1, market(t))
 	t.Log("the longest pause was", restartAll(t, c, oneInEachShard(t, c), 0))
 	awaitSameData(t, c.Nodes...)
+}
+
+func TestOrdersThatComeWhileARoleIsMovingLeaveItRunning(t *testing.T) {
+	t.Parallel()
+	c := clustertest.New(t, 1)
+	a := c.Add("a", market(t)).Start()
+	c.AwaitWell()
+	var operators sync.WaitGroup
+	var moves atomic.Int64
+	patience := time.Now().Add(apptest.Patience)
+	for range 8 {
+		operators.Go(func() {
+			for moves.Load() < 100 && time.Now().Before(patience) {
+				if status, _, _ := a.Call("PUT /v1/admin/cluster/roles/west", `{"node":"a"}`); status == http.StatusOK {
+					moves.Add(1)
+				}
+			}
+		})
+	}
+	operators.Wait()
+	c.AwaitWell()
+	admin(t, http.StatusCreated, a.URL, "POST /v1/admin/entities", `{"map":"west"}`)
+	if log := a.Log(); moves.Load() < 100 || strings.Contains(log, "level=WARN") {
+		t.Errorf("after %d moves, the log is %s", moves.Load(), log)
+	}
 }
 
 func TestWhileNATSIsUnreachableWritesAreRefusedWithTheReason(t *testing.T) {

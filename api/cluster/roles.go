@@ -29,9 +29,8 @@ const (
 
 // duty is this node's part in a role. The member's lock guards it.
 type duty struct {
-	busy     bool // a goroutine is taking or yielding it
+	busy     bool // a goroutine is taking or yielding it, and nothing else may begin
 	taken    bool // the host has it
-	serving  bool // and requests may go to it
 	mayWrite bool
 	claims   int // that have landed
 
@@ -46,7 +45,7 @@ func (m *member) Holds(role string) bool {
 
 func (m *member) holds(role string) bool {
 	d := m.duties[role]
-	return d != nil && d.serving && d.mayWrite && m.mark.Roles[role].Run == m.run
+	return d != nil && d.taken && !d.busy && d.mayWrite && m.mark.Roles[role].Run == m.run
 }
 
 func (m *member) Run(ctx context.Context, host node.Host) error {
@@ -134,7 +133,7 @@ func (m *member) review() {
 
 // begin runs a change of a duty. The lock is held.
 func (m *member) begin(d *duty, change func()) {
-	d.busy, d.serving = true, false
+	d.busy = true
 	go func() { // a stuck hook may keep it for a while, which must not hold up Close
 		change()
 		m.update(func() { d.busy = false })
@@ -162,7 +161,7 @@ func (m *member) take(role string, d *duty, seen tenure) {
 	}
 	m.update(func() { d.mayWrite, d.claims = true, d.claims+1 })
 	err := m.host.Take(role)
-	if m.update(func() { d.taken, d.serving = true, err == nil }); err == nil {
+	if m.update(func() { d.taken = true }); err == nil {
 		m.log.Info("took a role", "role", role, "from", seen.Node)
 		return
 	}
