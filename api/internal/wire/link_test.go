@@ -94,6 +94,24 @@ func TestLinkSendsOneWindowUnacknowledged(t *testing.T) {
 	}
 }
 
+func TestReportsDuringALongRepairDoNotRestartIt(t *testing.T) {
+	const lost, now = 20_000, 300
+	l := NewLink(0, 1<<20)
+	l.Write(make([]byte, firstWindow))
+	var p Packet
+	for l.Due(0) {
+		l.Next(0, &p, nil)
+	}
+	report, repaired := &Packet{Gaps: []Span{{0, lost}}}, 0
+	for l.Receive(now, report); l.Due(now) && repaired <= lost; l.Receive(now, report) {
+		l.Next(now, &p, nil)
+		repaired += len(p.Data)
+	}
+	if repaired != lost {
+		t.Errorf("it sent %d bytes again for a gap of %d", repaired, lost)
+	}
+}
+
 func TestInboxIsBounded(t *testing.T) {
 	const limit = 8000
 	l := NewLink(0, limit)

@@ -19,6 +19,7 @@ type outbox struct {
 
 	holes      []Span // that the other end reported
 	repairedAt int64
+	repairedTo int64 // how far that repair has come
 
 	// repeat is where the last packet's new data began. A lossy link sends that
 	// once more, so that one loss costs no round trip.
@@ -47,17 +48,17 @@ func (o *outbox) acknowledge(now, ack int64, gaps []Span, roundTrip int64) {
 	}
 	// A repair needs a round trip to show, so reports before then are old news.
 	repair := len(gaps) > 0 && now-o.repairedAt > roundTrip+lossyAckWait
+	if repair {
+		o.repairedAt, o.repairedTo = now, ack
+		o.window = max(o.window*7/8, min(o.window, firstWindow))
+	}
 	if repair || len(o.holes) > 0 {
 		o.holes = o.holes[:0]
 		for _, gap := range gaps {
-			if hole := (Span{ack + gap.Start, min(ack+gap.End, o.sent)}); hole.End > hole.Start {
+			if hole := (Span{max(ack+gap.Start, o.repairedTo), min(ack+gap.End, o.sent)}); hole.End > hole.Start {
 				o.holes = append(o.holes, hole)
 			}
 		}
-	}
-	if repair {
-		o.repairedAt = now
-		o.window = max(o.window*7/8, min(o.window, firstWindow))
 	}
 }
 
@@ -98,6 +99,7 @@ func (o *outbox) next(now, room int64, lossy bool) Span {
 	if len(o.holes) > 0 {
 		hole := &o.holes[0]
 		s := Span{hole.Start, min(hole.End, hole.Start+room)}
+		o.repairedTo = max(o.repairedTo, s.End)
 		if hole.Start = s.End; hole.Start == hole.End {
 			o.holes = o.holes[1:]
 		}

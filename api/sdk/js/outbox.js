@@ -20,6 +20,7 @@ export class Outbox {
   /** @type {Span[]} that the other end reported */
   #holes = [];
   #repairedAt = 0;
+  #repairedTo = 0; // how far that repair has come
   /** Where the last packet's new data began. A lossy link sends that once more. */
   #repeat = 0;
   #repeatAt = 0;
@@ -45,14 +46,15 @@ export class Outbox {
     }
     // A repair needs a round trip to show, so reports before then are old news.
     const repair = gaps.length > 0 && now - this.#repairedAt > roundTrip + LOSSY_ACK_WAIT;
-    if (repair || this.#holes.length > 0) {
-      this.#holes = gaps
-        .map(({ start, end }) => ({ start: ack + start, end: Math.min(ack + end, this.#sent) }))
-        .filter(({ start, end }) => end > start);
-    }
     if (repair) {
       this.#repairedAt = now;
+      this.#repairedTo = ack;
       this.#window = Math.max((this.#window * 7) >> 3, Math.min(this.#window, FIRST_WINDOW));
+    }
+    if (repair || this.#holes.length > 0) {
+      this.#holes = gaps
+        .map(({ start, end }) => ({ start: Math.max(ack + start, this.#repairedTo), end: Math.min(ack + end, this.#sent) }))
+        .filter(({ start, end }) => end > start);
     }
   }
 
@@ -89,6 +91,7 @@ export class Outbox {
     const end = Math.min(hole?.end ?? this.#sendable(), start + room);
     if (hole) {
       hole.start = end;
+      this.#repairedTo = Math.max(this.#repairedTo, end);
       if (hole.start === hole.end) this.#holes.shift();
     } else {
       if (this.#repeats(now, lossy) && end - this.#repeat <= room) start = this.#repeat;

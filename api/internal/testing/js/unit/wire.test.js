@@ -5,6 +5,7 @@ import { ByteReader, toHex } from "../../../../sdk/js/bytes.js";
 import { Inbox } from "../../../../sdk/js/inbox.js";
 import { readMoves } from "../../../../sdk/js/legs.js";
 import * as ops from "../../../../sdk/js/ops.js";
+import { Outbox } from "../../../../sdk/js/outbox.js";
 import { expand, readPacket, writePacket } from "../../../../sdk/js/packet.js";
 import { fromHex, readVectors, toLeg, toVec } from "../support.js";
 
@@ -79,4 +80,17 @@ const CHECKS = {
 readVectors("wire.json").forEach((vector, i) => {
   // A WebSocket is not sealed.
   if (vector.kind !== "datagram") test(`wire.json:${i + 2}, ${vector.op ?? vector.kind}`, () => CHECKS[vector.kind](vector));
+});
+
+test("reports during a long repair do not restart it", () => {
+  const lost = 20_000;
+  const out = new Outbox();
+  out.backlog.bytes(new Uint8Array(lost + 1000));
+  while (out.due(0, false)) out.next(0, 1000, false);
+  let repaired = 0;
+  do {
+    out.acknowledge(300, 0, [{ start: 0, end: lost }], 100);
+    repaired += out.next(300, 1000, false).data.length;
+  } while (out.due(300, false) && repaired <= lost);
+  assert.equal(repaired, lost);
 });
