@@ -11,6 +11,8 @@
 // Zone as long as none writes to it.
 package patch
 
+import "math/bits"
+
 // Coord names a zone of a map. Zone (0, 0) starts at tile (0, 0).
 type Coord struct {
 	X int32 `json:"x"`
@@ -20,6 +22,9 @@ type Coord struct {
 // Locate splits a tile coordinate into a zone index and an offset within that
 // zone. The size must be positive.
 func Locate(tile, size int32) (zone, offset int32) {
+	if size > 0 && size&(size-1) == 0 { // a division is slow, and most sizes need none
+		return tile >> bits.TrailingZeros32(uint32(size)), tile & (size - 1)
+	}
 	zone, offset = tile/size, tile%size
 	if offset < 0 {
 		// Division rounds toward zero, but tile -1 lies in zone -1.

@@ -35,6 +35,9 @@ func (t idTable) set(id ID, value string) {
 	p := t[id/idsInPage]
 	if p == nil {
 		p = &idPage{}
+		if before := t[id/idsInPage-1]; before != nil { // pages are about as full as their neighbours
+			p.values = make([]string, 0, len(before.values))
+		}
 		t[id/idsInPage] = p
 	}
 	if i, bit := p.slot(id); p.has&bit != 0 {

@@ -82,12 +82,17 @@ func (tx *Tx) TileProps(mapName string, tile Tile) map[string]any {
 // SetTile changes the tile at a place, for all players and for good. The cell then
 // blocks as it would in the builder's file. Setting the builder's tile removes the edit.
 func (tx *Tx) SetTile(at Place, layer string, tile Tile) {
-	tx.FillTiles(at.Map, tx.cellAt(at), layer, tile)
+	a, t := tx.tiled(at.Map)
+	tx.fillTiles(a, t, a.cellAt(at), layer, tile)
 }
 
 // FillTiles is SetTile for a rectangle.
 func (tx *Tx) FillTiles(mapName string, cells patch.Rect, layer string, tile Tile) {
 	a, t := tx.tiled(mapName)
+	tx.fillTiles(a, t, cells, layer, tile)
+}
+
+func (tx *Tx) fillTiles(a *area, t *tiling, cells patch.Rect, layer string, tile Tile) {
 	l, id := t.mustLayer(layer), t.mustTile(tile)
 	tx.beginFill(a, cells)
 	eachCell(cells, func(x, y int32) { tx.w.setTile(a, l, x, y, id) })
@@ -211,6 +216,10 @@ func (tx *Tx) tiled(mapName string) (*area, *tiling) {
 // cellAt returns the cell that holds a place on its map.
 func (tx *Tx) cellAt(at Place) patch.Rect {
 	a, _ := tx.tiled(at.Map)
+	return a.cellAt(at)
+}
+
+func (a *area) cellAt(at Place) patch.Rect {
 	b := a.data.Bounds
 	inside := at.X >= float64(b.X) && at.Y >= float64(b.Y) && at.X < float64(b.X+b.Width) && at.Y < float64(b.Y+b.Height)
 	if !inside {

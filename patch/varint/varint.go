@@ -30,6 +30,10 @@ func (r *Reader) Take(n int) []byte {
 
 // UpTo reads an unsigned number that is at most limit.
 func (r *Reader) UpTo(limit uint64) uint64 {
+	if b := r.Rest; len(b) > 0 && b[0] < 0x80 && uint64(b[0]) <= limit { // most are one byte
+		r.Rest = b[1:]
+		return uint64(b[0])
+	}
 	v, n := binary.Uvarint(r.Rest)
 	if n <= 0 || v > limit {
 		r.Fail()
