@@ -17,6 +17,8 @@ import (
 // instead would cost both the swarm and the server that sent it.
 const pollWait = 2 * time.Millisecond
 
+const largeRead, maxReads = 1000, 64
+
 // poller reads all the bots' sockets from one goroutine.
 type poller struct {
 	epoll int
@@ -42,11 +44,7 @@ func (p *poller) poll() {
 		ready, _ := unix.EpollWait(p.epoll, events, 0)
 		for _, event := range events[:max(ready, 0)] {
 			found, _ := p.sockets.Load(event.Fd)
-			s := found.(*socket)
-			n, err := s.read(buffer)
-			if !errors.Is(err, unix.EAGAIN) {
-				s.receive(buffer[:max(n, 0)])
-			}
+			found.(*socket).drain(buffer)
 		}
 		if ready < len(events) {
 			time.Sleep(pollWait)
@@ -103,6 +101,20 @@ type socket struct {
 	mu      sync.Mutex
 	fd      int               // -1 once closed
 	receive func(data []byte) // gets no bytes for an error or the end
+}
+
+// drain reads on while the reads are large, since more then follows. With one datagram
+// for each look, a burst would overflow a socket that a real client keeps empty.
+func (s *socket) drain(buffer []byte) {
+	for range maxReads {
+		n, err := s.read(buffer)
+		if errors.Is(err, unix.EAGAIN) {
+			return
+		}
+		if s.receive(buffer[:max(n, 0)]); n < largeRead {
+			return
+		}
+	}
 }
 
 func (s *socket) read(buffer []byte) (int, error) {
