@@ -84,22 +84,24 @@ func BenchmarkRollingRestart(b *testing.B) {
 
 var cpuSeconds = regexp.MustCompile(`(?m)^process_cpu_seconds_total (\S+)`)
 
-func cpuOf(b *testing.B, url string) float64 {
-	return must(strconv.ParseFloat(cpuSeconds.FindStringSubmatch(admin(b, http.StatusOK, url, "GET /metrics", ""))[1], 64))
+func cpuOf(b *testing.B, url string) func() float64 {
+	return func() float64 {
+		return must(strconv.ParseFloat(cpuSeconds.FindStringSubmatch(admin(b, http.StatusOK, url, "GET /metrics", ""))[1], 64))
+	}
 }
 
-// coresWithACrowd returns what each server uses while 5,000 players walk at the first.
-func coresWithACrowd(b *testing.B, urls ...string) []float64 {
-	cores, began := make([]float64, len(urls)), time.Time{}
+// ratesWithACrowd returns how much each gauge grows in a second, while 5,000 players walk at a server.
+func ratesWithACrowd(b *testing.B, url string, gauges ...func() float64) []float64 {
+	rates, began := make([]float64, len(gauges)), time.Time{}
 	result, err := swarm.Run(b.Context(), swarm.Options{
-		URL: urls[0], AdminToken: apptest.AdminToken, Map: "plain", Players: 5000, Moves: "walk", Duration: 10 * time.Second,
+		URL: url, AdminToken: apptest.AdminToken, Map: "plain", Players: 5000, Moves: "walk", Duration: 10 * time.Second,
 		OnPhase: func(phase swarm.Phase) {
-			for i, url := range urls {
+			for i, gauge := range gauges {
 				switch phase {
 				case swarm.Measuring:
-					cores[i], began = cpuOf(b, url), time.Now()
+					rates[i], began = gauge(), time.Now()
 				case swarm.Settling:
-					cores[i] = (cpuOf(b, url) - cores[i]) / time.Since(began).Seconds()
+					rates[i] = (gauge() - rates[i]) / time.Since(began).Seconds()
 				}
 			}
 		},
@@ -107,7 +109,7 @@ func coresWithACrowd(b *testing.B, urls ...string) []float64 {
 	if err != nil || result.Disconnects > 0 {
 		b.Fatal(err, result.Disconnects)
 	}
-	return cores
+	return rates
 }
 
 // BenchmarkAHoldersCPU compares a lone server with the node that holds all roles of a cluster.
@@ -118,16 +120,16 @@ func BenchmarkAHoldersCPU(b *testing.B) {
 	var ratios, alone, standby, logged []float64
 	for b.Loop() {
 		server := apptest.Start(b, "serve", dir, "--db", filepath.Join(b.TempDir(), "lone.db"))
-		alone = append(alone, coresWithACrowd(b, server.URL)[0])
+		alone = append(alone, ratesWithACrowd(b, server.URL, cpuOf(b, server.URL))[0])
 		server.Kill()
 
 		c := clustertest.Start(b, 3, dir)
 		for _, role := range []string{"main", "gateway", "publisher"} {
 			c.Move(role, c.Nodes[0])
 		}
-		cores := coresWithACrowd(b, c.Nodes[0].URL, c.Nodes[1].URL)
-		ratios, standby = append(ratios, cores[0]/alone[len(alone)-1]), append(standby, cores[1])
-		logged = append(logged, float64(c.Stream("EVERACRE_main").State.Bytes)/1e6)
+		streamKB := func() float64 { return float64(c.Stream("EVERACRE_main").State.Bytes) / 1e3 }
+		rates := ratesWithACrowd(b, c.Nodes[0].URL, cpuOf(b, c.Nodes[0].URL), cpuOf(b, c.Nodes[1].URL), streamKB)
+		ratios, standby, logged = append(ratios, rates[0]/alone[len(alone)-1]), append(standby, rates[1]), append(logged, rates[2])
 		for i := range c.Nodes {
 			c.Nodes[i].Kill()
 			c.NATS[i].Kill()
@@ -136,5 +138,5 @@ func BenchmarkAHoldersCPU(b *testing.B) {
 	reportSpread(b, "times", ratios)
 	reportSpread(b, "lone-cores", alone)
 	reportSpread(b, "standby-cores", standby)
-	reportSpread(b, "stream-MB", logged)
+	reportSpread(b, "stream-kB/s", logged)
 }
