@@ -86,11 +86,12 @@ func TestSwarmsFollowAMoveAndAFailOver(t *testing.T) {
 		begun := sync.OnceFunc(measuring.Done)
 		running.Go(func() {
 			defer begun()
+			ticks := 0
 			r, err := swarm.Run(t.Context(), swarm.Options{
 				URL: given.URL, AdminToken: apptest.AdminToken, Map: name, Players: players, Transport: transport,
 				Duration: time.Hour, Enough: enough,
-				OnPhase: func(phase swarm.Phase) {
-					if phase == swarm.Measuring {
+				OnTick: func([]world.Point) {
+					if ticks++; ticks == 10 { // so that it has samples, however soon the rest is over
 						begun()
 					}
 				},

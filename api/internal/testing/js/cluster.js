@@ -25,18 +25,19 @@ test("a page outlives its node, and the console shows what happened", async (t) 
   await admin("PATCH", `/v1/admin/entities/${id}`, { map: "cave", x: 5.5, y: 5.5 });
   await until(page, "another map is drawn", () => window.everacre.session.map.name === "cave" && Boolean(window.everacre.game.drawn));
 
+  // Once it is put there, the player's shard does not move by itself while roles spread.
+  await eventually("the cave is on b", () => admin("PUT", "/v1/admin/cluster/roles/cave", { node: "b" }).then(() => true, () => false));
+
   const operator = await openConsoleAt(t, browser, `${other.url}/console#cluster`);
   await shows(operator, "#node-list li", /^a.*Down/);
-  await shows(operator, "#node-list li", /1 player .*Up/);
+  await shows(operator, "#node-list li", /^b.*1 player .*Up/);
   await shows(operator, "#node-trouble", "1");
-  const main = operator.locator("#role-list li", { hasText: /^main/ });
-  const to = (await main.textContent()).includes("On b") ? "c" : "b";
   await page.evaluate(() => (window.isBack = "untouched"));
-  await press(main, "Move");
-  assert.deepEqual(await operator.locator("dialog option").allTextContents(), [to]);
+  await press(operator.locator("#role-list li", { hasText: /^cave/ }), "Move");
+  assert.deepEqual(await operator.locator("dialog option").allTextContents(), ["c"]);
   await confirm(operator, "Move");
-  await shows(operator, "#role-list li", new RegExp(`^main.*On ${to}, put there`));
-  await shows(operator, "#node-list li", new RegExp(`^${to}.*1 player `));
+  await shows(operator, "#role-list li", /^cave.*On c, put there/);
+  await shows(operator, "#node-list li", /^c.*1 player /);
   assert.equal(await page.evaluate(() => window.isBack), "untouched");
   if (process.env.SCREENSHOT) await operator.screenshot({ path: process.env.SCREENSHOT });
   console.log("done");
