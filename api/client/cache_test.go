@@ -3,9 +3,12 @@ package client
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
+	"github.com/everacre/everacre/api/internal/replica"
 	"github.com/everacre/everacre/patch"
+	"github.com/everacre/everacre/world/feed"
 )
 
 // frozenCache was made by the first release, by a sync of a map of one tile row
@@ -30,6 +33,33 @@ func TestCacheOfTheFirstRelease(t *testing.T) {
 	if tile := zone.Cells(layout.Layers[0].ID)[1]; tile.Index != 2 || !zone.Solid[1] || zone.Entities[0].Name != "sign" ||
 		cache.Tileset(layout.Tilesets[0]).Name != "tiles" {
 		t.Errorf("got %+v and %+v", tile, zone.Entities)
+	}
+}
+
+// The fixture holds a map's edits, an instance's, and a table. Every later release must read it.
+func TestCacheWithEditsAndATable(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/cache-v1-played")); err != nil {
+		t.Fatal(err)
+	}
+	cache, err := OpenCache(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for place, want := range map[string]replica.HeldEdits{
+		"maps/town": {Version: 7, Edits: feed.EditList{{Cell: 33, Layer: 2, Value: patch.Tile{Tileset: 1, Index: 5}}}},
+		"_12":       {Version: 3, Edits: feed.EditList{{Cell: 33, Layer: 2, Value: feed.Emptied}}},
+	} {
+		if got := cache.edits(place, patch.Coord{X: 1, Y: -2}); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s has %+v", place, got)
+		}
+	}
+	table := cache.Table("items")
+	if table == nil {
+		t.Fatal("the table is gone")
+	}
+	if axe, _ := Row[map[string]int](table, "axe"); axe["price"] != 12 {
+		t.Errorf("the axe is %v", axe)
 	}
 }
 
