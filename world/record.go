@@ -81,11 +81,7 @@ func (r *Record) ReadFields(b []byte) error {
 	for len(f.Rest) > 0 {
 		components = append(components, RawComponent{Name: string(f.Bytes()), JSON: f.Bytes()})
 	}
-	r.Components = nil
-	if len(components) > 0 {
-		r.Components = make([]RawComponent, len(components))
-		copy(r.Components, components)
-	}
+	r.Components = append([]RawComponent(nil), components...)
 	if f.Failed {
 		return errDamaged
 	}

@@ -15,15 +15,21 @@ import (
 // and one object. Every later release must read it.
 const frozenCache = "testdata/cache-v1"
 
-func TestCacheOfTheFirstRelease(t *testing.T) {
+func openCopy(t *testing.T, fixture string) *Cache {
+	t.Helper()
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(frozenCache)); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(fixture)); err != nil {
 		t.Fatal(err)
 	}
 	cache, err := OpenCache(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return cache
+}
+
+func TestCacheOfTheFirstRelease(t *testing.T) {
+	cache := openCopy(t, frozenCache)
 	coords, whole := cache.Zones("maps/town")
 	layout, revision := cache.Layout("maps/town")
 	zone, stamp := cache.Zone("maps/town", patch.Coord{})
@@ -38,14 +44,7 @@ func TestCacheOfTheFirstRelease(t *testing.T) {
 
 // The fixture holds a map's edits, an instance's, and a table. Every later release must read it.
 func TestCacheWithEditsAndATable(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/cache-v1-played")); err != nil {
-		t.Fatal(err)
-	}
-	cache, err := OpenCache(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	cache := openCopy(t, "testdata/cache-v1-played")
 	for place, want := range map[string]replica.HeldEdits{
 		"maps/town": {Version: 7, Edits: feed.EditList{{Cell: 33, Layer: 2, Value: patch.Tile{Tileset: 1, Index: 5}}}},
 		"_12":       {Version: 3, Edits: feed.EditList{{Cell: 33, Layer: 2, Value: feed.Emptied}}},
